@@ -1,0 +1,43 @@
+import { Chooser } from '../../src/count/chooser';
+import { Document } from '../../src/count/document';
+import { promptText } from '../../src/layout/prompt';
+import { DEFAULT_MODEL } from '../../src/models/catalogue';
+import { ModelLibrary } from '../../src/models/library';
+import { Registry } from '../../src/models/registry';
+import { Store } from '../../src/models/store';
+import { DIST } from './paths';
+
+export const library = new ModelLibrary(new Store(), DIST);
+
+export const load = (name = DEFAULT_MODEL) => library.load(new Registry().resolve(name));
+
+/** A document as the editor has it. With `model`, that one counts whatever the text names. */
+export function open(text, { type = 'json', model = undefined, details = {} } = {}) {
+  const registry = new Registry({ details });
+  const preferences = {
+    chosen: registry.resolve(DEFAULT_MODEL),
+    override: model && registry.resolve(model),
+    standIn: true,
+  };
+  return new Document(
+    typeof text === 'string' ? text : JSON.stringify(text, null, 2),
+    type,
+    new Chooser(library, registry, preferences),
+  );
+}
+
+export const statusOf = (text, options) => open(text, options).status();
+export const tokensOf = (text, options) => statusOf(text, options).summary.tokens;
+export const promptOf = (text, options) => promptText(open(text, options).reportAt(0).prompt);
+
+export function replaceIn(document, old, text) {
+  const start = document.wholeText().indexOf(old);
+  if (start < 0) throw new Error(`No "${old}" in the document`);
+  document.edit({ start, end: start + old.length, text });
+  return document.status();
+}
+
+export const allRows = (row) => [row, ...row.children.flatMap(allRows)];
+export const sum = (items) => items.reduce((total, { tokens }) => total + tokens, 0);
+export const rowsThatDoNotAddUp = (tree) =>
+  allRows(tree).filter((row) => row.tokens < 0 || (row.children.length > 0 && sum(row.children) !== row.tokens));
