@@ -1,0 +1,63 @@
+/**
+ * Scripts without spaces make long pieces that never repeat. But between many of their characters
+ * no merge of the vocabulary can reach across, and the short parts between such seams do repeat.
+ *
+ * `joins` is a Bloom filter of the bytes on both sides of each merge that joins on to a wide
+ * character: three bytes of a side, or one where that token is shorter.
+ */
+const BITS = 21;
+const FIRST_WIDE_BYTE = 0xe0;
+const MIN_LENGTH = 9;
+
+export function createJoins(): Int32Array {
+  return new Int32Array(1 << (BITS - 5));
+}
+
+/** Records the merge that makes `token` from the bytes before and after `at`. */
+export function addJoin(joins: Int32Array, token: Uint8Array, at: number): void {
+  if (token[at]! < FIRST_WIDE_BYTE) return;
+  const left = at >= 3 ? threeBytes(token, at - 3) : token[at - 1]!;
+  const right = token.length - at >= 3 ? threeBytes(token, at) : token[at]!;
+  const bit = bitOf(left, right);
+  joins[bit >> 5]! |= 1 << bit;
+}
+
+/** Cuts pieces at their seams, writes where the parts end, and returns how many there are. */
+export function cutAtSeams(
+  joins: Int32Array,
+  bytes: Uint8Array,
+  pieces: Int32Array,
+  pieceCount: number,
+  ends: Int32Array,
+): number {
+  let count = 0;
+  for (let piece = 0, start = 0; piece < pieceCount; piece++) {
+    const end = pieces[piece]!;
+    for (let at = end - start < MIN_LENGTH ? end : start + 3; at < end; at++) {
+      const first = bytes[at]!;
+      if (first < FIRST_WIDE_BYTE) continue;
+      const left = threeBytes(bytes, at - 3);
+      const right = threeBytes(bytes, at);
+      const last = left & 0xff;
+      ends[count] = at;
+      count +=
+        1 ^ (has(joins, left, right) | has(joins, left, first) | has(joins, last, right) | has(joins, last, first));
+      at += 2;
+    }
+    ends[count++] = start = end;
+  }
+  return count;
+}
+
+function has(joins: Int32Array, left: number, right: number): number {
+  const bit = bitOf(left, right);
+  return (joins[bit >> 5]! >>> bit) & 1;
+}
+
+function bitOf(left: number, right: number): number {
+  return Math.imul(Math.imul(left, 0x9e3779b1) ^ right, 0x85ebca6b) >>> (32 - BITS);
+}
+
+function threeBytes(bytes: Uint8Array, at: number): number {
+  return (bytes[at]! << 16) | (bytes[at + 1]! << 8) | bytes[at + 2]!;
+}

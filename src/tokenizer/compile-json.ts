@@ -1,0 +1,103 @@
+import { SplitPreTokenizer } from '@huggingface/tokenizers';
+import { compileVocabulary, type VocabularySource } from './bpe/vocabulary';
+import { compileSplitter, type SplitRule } from './split/automaton';
+import { UnsupportedPipeline } from './split/program';
+import type { Tables } from './tables';
+import { type Step, stepsOf, type TokenizerJson } from './tokenizer-json';
+
+const GPT2_PATTERN = String.raw`'s|'t|'re|'ve|'m|'ll|'d| ?\p{L}+| ?\p{N}+| ?[^\s\p{L}\p{N}]+|\s+(?!\S)|\s+`;
+
+/** Laguna looks two characters ahead, but only for what its greedy loop has already taken. */
+const EQUIVALENT_PATTERNS = new Map([[String.raw`(?:\r?\n)+(?!\r?\n)`, String.raw`(?:\r?\n)+`]]);
+
+/** Compiles a `tokenizer.json`, unless it is of a kind that the tuned engine does not run. */
+export function compileTokenizerJson(json: TokenizerJson): Tables | undefined {
+  const { model, added_tokens: addedTokens = [] } = json;
+  const normalizers = stepsOf(json.normalizer);
+  const steps = stepsOf(json.pre_tokenizer);
+  const plainBpe = model.merges && !model.dropout && !model.continuing_subword_prefix && !model.end_of_word_suffix;
+  const byteLevelLast = steps.length > 0 && steps.findIndex(({ type }) => type === 'ByteLevel') === steps.length - 1;
+  if (!plainBpe || !byteLevelLast || normalizers.some(({ type }) => type !== 'NFC')) return undefined;
+  if (addedTokens.some((token) => token.single_word)) return undefined;
+
+  try {
+    const split = compileSplitter(steps.flatMap(rulesOf));
+    const source = vocabularyOf(model);
+    return {
+      split,
+      vocabulary: compileVocabulary(source),
+      nfc: normalizers.length > 0,
+      addedTokens: addedTokens.map(({ content, lstrip, rstrip, normalized }) => ({
+        content,
+        ...(lstrip && { lstrip }),
+        ...(rstrip && { rstrip }),
+        ...(normalized && { normalized }),
+      })),
+      size: source.tokens.length,
+    };
+  } catch (error) {
+    if (error instanceof UnsupportedPipeline) return undefined;
+    throw error;
+  }
+}
+
+/** The rule that makes a piece of each match of a pattern in the tokenizers' own dialect. */
+export function isolate(pattern: string): SplitRule {
+  return { pattern: translate({ Regex: pattern }), cutsBefore: true, cutsAfter: true };
+}
+
+function translate(pattern: Step['pattern']): string {
+  const simpler = EQUIVALENT_PATTERNS.get(pattern?.Regex ?? '');
+  const config = { type: 'Split', pattern: simpler ? { Regex: simpler } : pattern, invert: true };
+  const translated = new SplitPreTokenizer(config as ConstructorParameters<typeof SplitPreTokenizer>[0]).pattern;
+  if (translated?.flags !== 'gu') throw new UnsupportedPipeline(JSON.stringify(pattern));
+  // Ignoring case, the model's engine also takes the long s for an s; the translation does not.
+  return pattern?.Regex?.includes('(?i') ? translated.source.replaceAll('[sS]', '[sSſ]') : translated.source;
+}
+
+function rulesOf(step: Step): SplitRule[] {
+  if (step.type === 'ByteLevel' && step.add_prefix_space === false) {
+    return step.use_regex === false ? [] : [isolate(GPT2_PATTERN)];
+  }
+  if (step.type === 'Digits') return [isolate(step.individual_digits ? '\\p{N}' : '\\p{N}+')];
+  if (step.type === 'Split') {
+    const rule = { pattern: translate(step.pattern), cutsBefore: true, cutsAfter: true };
+    if (step.behavior === 'Isolated') return [rule];
+    if (step.behavior === 'Removed' && step.invert) return [{ ...rule, dropsGaps: true }];
+    if (step.behavior === 'MergedWithNext' && !step.invert) return [{ ...rule, cutsAfter: false }];
+    if (step.behavior === 'MergedWithPrevious' && !step.invert) return [{ ...rule, cutsBefore: false }];
+  }
+  throw new UnsupportedPipeline(step.type);
+}
+
+function vocabularyOf(model: TokenizerJson['model']): VocabularySource {
+  const spellings = byteSpellings();
+  const bytes = new Map(spellings.map((spelling, byte) => [spelling, String.fromCharCode(byte)]));
+  const tokens: string[] = [];
+  const spelled = new Map<string, string>();
+  for (const spelling of Object.keys(model.vocab)) {
+    let token = '';
+    for (const character of spelling) token += bytes.get(character) ?? '';
+    // Anything else is an added token that the file lists twice.
+    if (token.length !== spelling.length) continue;
+    tokens.push(token);
+    spelled.set(token, spelling);
+  }
+  const ranks = new Map(
+    model.merges!.map((merge, rank) => [typeof merge === 'string' ? merge : merge.join(' '), rank]),
+  );
+  return {
+    tokens,
+    rankOf: (left, right) => ranks.get(`${spelled.get(left)} ${spelled.get(right)}`),
+    wholeWords: model.ignore_merges ?? false,
+  };
+}
+
+/** Byte-level files spell a printable Latin-1 byte as itself, and the others from U+0100 up. */
+function byteSpellings(): string[] {
+  let spare = 0x100;
+  return Array.from({ length: 256 }, (_, byte) => {
+    const printable = (byte > 0x20 && byte < 0x7f) || (byte > 0xa0 && byte !== 0xad);
+    return String.fromCharCode(printable ? byte : spare++);
+  });
+}

@@ -1,0 +1,43 @@
+import { compileVocabulary } from './bpe/vocabulary';
+import { isolate } from './compile-json';
+import { compileSplitter } from './split/automaton';
+import type { Tables } from './tables';
+
+const PREFIX = String.raw`[^\r\n\p{L}\p{N}]?`;
+const UPPER = String.raw`[\p{Lu}\p{Lt}\p{Lm}\p{Lo}\p{M}]`;
+const LOWER = String.raw`[\p{Ll}\p{Lm}\p{Lo}\p{M}]`;
+const CONTRACTION = `(?i:'s|'t|'re|'ve|'m|'ll|'d)?`;
+const HAN = String.raw`\p{Script=Han}`;
+
+function wordPattern(upper: string, lower: string, afterPunctuation: string): string {
+  return [
+    `${PREFIX}${upper}*${lower}+${CONTRACTION}`,
+    `${PREFIX}${upper}+${lower}*${CONTRACTION}`,
+    String.raw`\p{N}{1,3}| ?[^\s\p{L}\p{N}]+${afterPunctuation}*|\s*[\r\n]+|\s+(?!\S)|\s+`,
+  ].join('|');
+}
+
+/** A rank file holds no pattern; these are the ones that go with the known files. */
+export const O200K_PATTERN = wordPattern(UPPER, LOWER, String.raw`[\r\n/]`);
+export const KIMI_PATTERN = `${HAN}+|${wordPattern(`(?:(?!${HAN})${UPPER})`, `(?:(?!${HAN})${LOWER})`, String.raw`[\r\n]`)}`;
+
+/** Compiles a tiktoken rank file: a line `BASE64 RANK` for each token. */
+export function compileRankFile(text: string, pattern: string): Tables {
+  const ranks = new Map<string, number>();
+  for (const [index, line] of text.trimEnd().split(/\r?\n/).entries()) {
+    const fields = /^([A-Za-z0-9+/=]+) (\d+)$/.exec(line);
+    if (!fields) throw new Error(`line ${index + 1} is not a token and its rank`);
+    ranks.set(Buffer.from(fields[1]!, 'base64').toString('latin1'), Number(fields[2]));
+  }
+  return {
+    split: compileSplitter([isolate(pattern)]),
+    vocabulary: compileVocabulary({
+      tokens: [...ranks.keys()],
+      rankOf: (left, right) => ranks.get(left + right),
+      wholeWords: true,
+    }),
+    nfc: false,
+    addedTokens: [],
+    size: ranks.size,
+  };
+}

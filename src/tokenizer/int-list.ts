@@ -1,0 +1,26 @@
+const USUAL_CAPACITY = 1 << 15;
+
+/** A growing list of 32-bit integers that hot loops reuse, so that they allocate nothing. */
+export class IntList {
+  items = new Int32Array(USUAL_CAPACITY);
+  length = 0;
+
+  push(value: number): void {
+    if (this.length === this.items.length) this.grow();
+    this.items[this.length++] = value;
+  }
+
+  /** Empties the list, makes room for `capacity` items, and gives back what one long input took. */
+  clear(capacity = 0): void {
+    this.length = 0;
+    if (capacity > USUAL_CAPACITY || this.items.length > USUAL_CAPACITY) {
+      this.items = new Int32Array(Math.max(capacity, USUAL_CAPACITY));
+    }
+  }
+
+  private grow(): void {
+    const larger = new Int32Array(this.length * 2);
+    larger.set(this.items);
+    this.items = larger;
+  }
+}
