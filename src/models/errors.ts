@@ -1,0 +1,19 @@
+/** A model that cannot be had. The message names the cause and the next step. */
+export class ModelError extends Error {}
+
+/** A file system error's cause, in plain words where it is a common one. */
+export function describeFileError(error: unknown): string {
+  const { code = '', message } = error as NodeJS.ErrnoException;
+  const causes: Record<string, string> = {
+    ENOENT: 'no such file or folder',
+    ENOTDIR: 'a part of the path is not a folder',
+    EISDIR: 'it is a folder',
+    EACCES: 'permission denied',
+    EPERM: 'permission denied',
+    EROFS: 'the disk is read-only',
+    ENOSPC: 'the disk is full',
+    EDQUOT: 'the disk is full',
+    ELOOP: 'its links go round in a circle',
+  };
+  return causes[code] ?? message;
+}
