@@ -1,0 +1,31 @@
+import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
+
+export const MAX_FILE_BYTES = 256 * 1024 * 1024;
+
+/** A file that cannot be counted. The message names the cause. */
+export class FileError extends Error {}
+
+export class BinaryFile extends FileError {
+  constructor() {
+    super('This is a binary file, not text.');
+  }
+}
+
+export function tooLarge(what: string): FileError {
+  return new FileError(`${what} is over the limit of 256 MiB.`);
+}
+
+/** A decoder for the file that starts with `head`. It drops a byte-order mark. */
+export function decoderFor(head: Uint8Array): (bytes?: Uint8Array, stream?: boolean) => string {
+  const encoding = getBOMEncoding(head);
+  // Git's test for a binary file.
+  if (!encoding && head.subarray(0, 8000).includes(0)) throw new BinaryFile();
+  const decoder = new TextDecoder(encoding ?? 'utf-8', { fatal: true });
+  return (bytes, stream = false) => {
+    try {
+      return decoder.decode(bytes, { stream });
+    } catch {
+      throw new FileError(`The file is not valid ${decoder.encoding.toUpperCase()}. Save it as UTF-8.`);
+    }
+  };
+}

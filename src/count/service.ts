@@ -1,0 +1,166 @@
+import { promptText } from '../layout/prompt';
+import { ModelError } from '../models/errors';
+import type { ModelLibrary } from '../models/library';
+import { isOnDisk } from '../models/locate';
+import { type ModelEntry, Registry, type RegistrySettings } from '../models/registry';
+import type { Edit } from '../tokenizer/chunked-text';
+import type { TokenRun } from '../tokenizer/token-index';
+import { type Hint, hintsIn, type Hover, hoverAt } from './annotations';
+import { Chooser } from './chooser';
+import { type FileType, fileTypeOf } from './detect';
+import { Document, type Size } from './document';
+import { countFile } from './files';
+import { countFolder, type FolderCount } from './folder';
+import { type Opened, type Outline, outlineOf } from './outline';
+import type { Range, Status, Summary } from './report';
+import { type Statistics, statisticsOf } from './statistics';
+import { TextCounter } from './text-counter';
+
+export interface ModelSettings extends RegistrySettings {
+  chosen: ModelEntry;
+}
+
+/** All that the breakdown shows of one version of a document. */
+export interface Overview {
+  status: Status;
+  outline?: Outline;
+  size?: Size;
+  statistics?: Statistics;
+}
+
+/** What the worker asks of the thread that started it. */
+export interface ServiceHost {
+  progress(done: number, total: number): void;
+  /** Downloads a model, and returns the cause if that fails. */
+  fetchModel(entry: ModelEntry): Promise<string | undefined>;
+}
+
+interface Open {
+  document: Document;
+  override: ModelEntry | undefined;
+}
+
+/** The worker's side: it keeps the open documents and their reports, and answers questions about them. */
+export class CountService {
+  private readonly open = new Map<string, Open>();
+  private readonly arriving = new Map<string, string[]>();
+  private registry = new Registry();
+  private chosen: ModelEntry | undefined;
+
+  constructor(
+    private readonly library: ModelLibrary,
+    private readonly host: () => ServiceHost,
+  ) {}
+
+  /** Also to be called when models on disk have changed. */
+  configure(settings: ModelSettings): void {
+    this.registry = new Registry(settings);
+    this.chosen = settings.chosen;
+    this.library.refresh();
+    for (const { document, override } of this.open.values()) document.useModels(this.chooserFor(override));
+  }
+
+  /** A document comes over in slices, and `finishOpening` follows the last. */
+  addSlice(id: string, slice: string, first: boolean): void {
+    if (first) this.arriving.set(id, []);
+    this.arriving.get(id)!.push(slice);
+  }
+
+  finishOpening(id: string, type: FileType, override: ModelEntry | undefined): void {
+    const text = this.arriving.get(id)?.join('') ?? '';
+    this.arriving.delete(id);
+    this.open.set(id, { document: new Document(text, type, this.chooserFor(override)), override });
+  }
+
+  edit(id: string, edits: Edit[]): void {
+    // No answer is awaited, so a failure must show at the next question, not pass as a wrong count.
+    const open = this.open.get(id)!;
+    this.open.delete(id);
+    for (const edit of edits) open.document.edit(edit);
+    this.open.set(id, open);
+  }
+
+  close(id: string): void {
+    this.open.delete(id);
+    this.arriving.delete(id);
+  }
+
+  status(id: string, selections: Range[] = [], cursor = 0): Status {
+    const document = this.documentOf(id);
+    const status = document.status();
+    return {
+      ...status,
+      selected: selections.length > 0 ? document.tokensOf(selections) : undefined,
+      current: status.summary?.kind === 'dataset' ? document.reportAt(cursor)?.outcome().summary : undefined,
+    };
+  }
+
+  hover(id: string, offset: number): Hover | undefined {
+    return hoverAt(this.documentOf(id), offset);
+  }
+
+  hints(id: string, range: Range): Hint[] {
+    return hintsIn(this.documentOf(id), range);
+  }
+
+  overview(id: string, opened: Opened, cursor: number): Overview {
+    const document = this.documentOf(id);
+    const status = this.status(id, [], cursor);
+    const tree = document.treeAt(cursor);
+    return {
+      status,
+      outline: tree && outlineOf(tree, opened, cursor),
+      size: document.counter instanceof TextCounter ? document.size() : undefined,
+      statistics:
+        status.summary?.kind === 'dataset' && !status.error ? statisticsOf(document.counter!.entries()) : undefined,
+    };
+  }
+
+  /** The prompt of the request at the cursor, or why there is none. */
+  prompt(id: string, cursor: number): { text: string } | { error: string } {
+    const { error } = this.documentOf(id).status();
+    const report = this.documentOf(id).reportAt(cursor);
+    return error || !report
+      ? { error: error?.message ?? 'There is no request here.' }
+      : { text: promptText(report.prompt) };
+  }
+
+  /** The tokens in a range of a text or, given the cursor in a request, of its prompt. */
+  tokensIn(id: string, range: Range, cursor?: number): TokenRun | undefined {
+    const document = this.documentOf(id);
+    if (document.status().error) return undefined;
+    if (cursor !== undefined) return document.reportAt(cursor)?.tokens.tokensIn(range);
+    return document.counter instanceof TextCounter ? document.counter.index.tokensIn(range) : undefined;
+  }
+
+  onDisk(): string[] {
+    return this.registry.entries.filter((entry) => isOnDisk(entry, this.library.store)).map((entry) => entry.id);
+  }
+
+  /** A document's count with another model, or why it has none. */
+  countWith(id: string, entry: ModelEntry): Summary | string {
+    const document = this.documentOf(id);
+    const { summary, error } = new Document(document.wholeText(), document.type, this.chooserFor(entry)).status();
+    return summary ?? error!.message;
+  }
+
+  countFiles(root: string, paths: string[]): Promise<FolderCount> {
+    const chooser = this.chooserFor(undefined);
+    const fetchModel = async (entry: ModelEntry): Promise<void> => {
+      const failure = await this.host().fetchModel(entry);
+      if (failure) throw new ModelError(failure);
+    };
+    return countFolder(root, paths, {
+      count: (path) => countFile(path, { type: fileTypeOf(path), chooser, fetchModel }),
+      onProgress: (done, total) => void this.host().progress(done, total),
+    });
+  }
+
+  private documentOf(id: string): Document {
+    return this.open.get(id)!.document;
+  }
+
+  private chooserFor(override: ModelEntry | undefined): Chooser {
+    return new Chooser(this.library, this.registry, { chosen: this.chosen!, override, standIn: true });
+  }
+}
