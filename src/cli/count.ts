@@ -1,0 +1,73 @@
+import type { FileCount } from '../count/files';
+import { countFolder } from '../count/folder';
+import { formatCount, formatTokens, plural } from '../count/wording';
+import { isFolder } from '../models/registry';
+import { complain, describeRemark, FAILED, OVER_BUDGET, say, showProgress } from './output';
+import { Session } from './session';
+import { describeFile, describeFolder } from './tables';
+
+export interface CountOptions {
+  model?: string;
+  json?: boolean;
+  text?: boolean;
+  max?: number;
+}
+
+/** Counts every path, whatever happens to the others, and returns the exit status. */
+export async function count(paths: string[], options: CountOptions): Promise<number> {
+  const session = new Session(options.model);
+  let status = 0;
+
+  function report(file: string, counted: FileCount, inFolder: boolean): void {
+    const { summary, error, remarks } = counted;
+    if (options.json) process.stdout.write(`${JSON.stringify(toJson(file, counted))}\n`);
+    else if (summary && !inFolder) say(describeFile(file, summary, counted.document?.treeAt(0)));
+
+    const said = remarks.length > 0 ? remarks : error ? [error] : [];
+    if (!options.json) for (const remark of said) complain(describeRemark(file, remark));
+    if (error || summary?.leftOut) status = FAILED;
+
+    if (options.max === undefined || !summary) return;
+    if (options.json || inFolder) for (const caveat of summary.caveats) complain(`${file}: not exact: ${caveat}`);
+    if (summary.tokens > options.max) {
+      complain(
+        `${file}: ${formatTokens(summary)} is ${formatCount(summary.tokens - options.max)} over the maximum of ${formatCount(options.max)}.`,
+      );
+      status ||= OVER_BUDGET;
+    }
+  }
+
+  async function reportFolder(folder: string): Promise<void> {
+    const counted = await countFolder(folder, [folder], {
+      count: (path) => session.count(path, options.text),
+      onFile: (path, file) => report(path, file, true),
+      onProgress: (done, total) => showProgress(`${formatCount(done)} of ${plural(total, 'file')}`),
+    });
+    showProgress('');
+    if (!options.json) say(describeFolder(counted));
+    else if (counted.binaries > 0) complain(`${folder}: ${plural(counted.binaries, 'binary file')} skipped.`);
+  }
+
+  for (const path of paths) {
+    if (path !== '-' && isFolder(path)) await reportFolder(path);
+    else report(path, await session.count(path, options.text), false);
+  }
+  return status;
+}
+
+function toJson(file: string, { summary, error, remarks }: FileCount): object {
+  if (!summary) return { file, error: describeRemark(file, error!) };
+  const { model, caveats, tokens, breakdown, requests, notes } = summary;
+  const unlessEmpty = <T>(items: T[]): T[] | undefined => (items.length > 0 ? items : undefined);
+  return {
+    file,
+    model: model.id,
+    exact: caveats.length === 0,
+    tokens,
+    breakdown,
+    requests,
+    reasons: unlessEmpty(caveats),
+    notes: unlessEmpty(notes),
+    problems: unlessEmpty(remarks),
+  };
+}

@@ -1,0 +1,68 @@
+import { Command, CommanderError, InvalidArgumentError } from 'commander';
+import { version } from '../../package.json';
+import { ModelError } from '../models/errors';
+import { count, type CountOptions } from './count';
+import { listModels } from './models';
+import { complain, FAILED } from './output';
+import { prompt } from './prompt';
+
+const MODEL_HELP = 'a hosted id, o200k_base, a hub repository (org/name) or a folder';
+
+function wholeNumber(max: number): (text: string) => number {
+  return (text) => {
+    const value = /^\d+(?:[,_]\d{3})*$/.test(text) ? Number(text.replace(/[,_]/g, '')) : NaN;
+    if (!(value <= max))
+      throw new InvalidArgumentError(`It must be a whole number${max < Infinity ? ` up to ${max}` : ''}.`);
+    return value;
+  };
+}
+
+const program = new Command('promptscale')
+  .description('Exact LLM token counts, offline.')
+  .version(version)
+  .exitOverride();
+
+program
+  .command('count')
+  .description('count files, folders or standard input (-)')
+  .argument('<path...>')
+  .option('--model <model>', MODEL_HELP)
+  .option('--json', 'print a line of JSON for each file')
+  .option('--text', 'count a request file as plain text')
+  .option('--max <tokens>', 'exit with 1 if a file has more tokens', wholeNumber(Infinity))
+  .action(async (paths: string[], options: CountOptions) => {
+    process.exitCode = await count(paths, options);
+  });
+
+program
+  .command('prompt')
+  .description('print the text that the model would receive for a request')
+  .argument('<file>', 'a request file, or - for standard input')
+  .option('--model <model>', MODEL_HELP)
+  .action(async (file: string, options: { model?: string }) => {
+    process.exitCode = await prompt(file, options.model);
+  });
+
+program.command('models').description('list the models, and which are on disk').action(listModels);
+
+program
+  .command('serve')
+  .description('serve the counting API on this machine')
+  .option('--port <port>', 'the port to listen on; 0 takes a free one', wholeNumber(65535))
+  .option('--add <model...>', 'also serve these hub repositories or folders')
+  .action(async (options: { port?: number; add?: string[] }) => {
+    const { serve } = await import('./serve');
+    process.exitCode = await serve(options.port, options.add);
+  });
+
+// A reader such as `head` may close the pipe early.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => process.exit(error.code === 'EPIPE' ? undefined : FAILED));
+
+program.parseAsync().catch((error: unknown) => {
+  if (error instanceof CommanderError) {
+    process.exitCode = error.exitCode === 0 ? 0 : FAILED;
+    return;
+  }
+  complain(`promptscale: ${error instanceof ModelError ? error.message : `unexpected failure: ${String(error)}`}`);
+  process.exitCode = FAILED;
+});

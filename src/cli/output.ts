@@ -1,0 +1,38 @@
+import type { Remark } from '../count/files';
+
+export const OVER_BUDGET = 1;
+export const FAILED = 2;
+
+/** Names and messages hold users' text, which must not drive the terminal. */
+export function printable(text: string): string {
+  return text.replace(/[\p{Cc}\p{Bidi_Control}]/gu, (character) => (character === '\n' ? ' ' : '\ufffd'));
+}
+
+export function say(lines: string[]): void {
+  process.stdout.write(`${lines.map(printable).join('\n')}\n`);
+}
+
+/** Shows a line on a terminal that the next one overwrites. */
+export function showProgress(text: string): void {
+  if (process.stderr.isTTY) process.stderr.write(`\x1b[K${text}\r`);
+}
+
+export function complain(message: string): void {
+  showProgress('');
+  process.stderr.write(`${printable(message)}\n`);
+}
+
+/** `file:line:column: message`, which editors and CI logs link. */
+export function describeRemark(file: string, { line, column, severity, message }: Remark): string {
+  return `${file}${line ? `:${line}:${column}` : ''}: ${severity === 'warning' ? 'warning: ' : ''}${message}`;
+}
+
+/** Lines up cells in columns. `alignments` has an `l` or an `r` for each. */
+export function table(rows: string[][], alignments: string): string[] {
+  const widths = Array.from(alignments, (_, column) =>
+    rows.reduce((width, row) => Math.max(width, row[column]?.length ?? 0), 0),
+  );
+  const aligned = (cell: string, column: number): string =>
+    alignments[column] === 'r' ? cell.padStart(widths[column]!) : cell.padEnd(widths[column]!);
+  return rows.map((row) => row.map(aligned).join('  ').trimEnd());
+}

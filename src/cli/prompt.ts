@@ -1,0 +1,20 @@
+import { promptText } from '../layout/prompt';
+import { complain, describeRemark, FAILED } from './output';
+import { Session } from './session';
+
+/** Prints a request's prompt exactly, with no line end added. */
+export async function prompt(file: string, model: string | undefined): Promise<number> {
+  const { summary, error, document } = await new Session(model).count(file);
+  const isDataset = (summary?.requests ?? 1) + (summary?.leftOut ?? 0) > 1;
+  const report = summary && !isDataset ? document?.counter?.reportsIn({ start: 0, end: Infinity })[0] : undefined;
+  if (!summary || !report) {
+    const cause = isDataset
+      ? 'This file holds several requests. Pass one of them.'
+      : 'This is not a request, so it has no prompt.';
+    complain(describeRemark(file, error ?? { severity: 'error', message: cause }));
+    return FAILED;
+  }
+  process.stdout.write(promptText(report.prompt));
+  for (const remark of [...summary.caveats, ...summary.notes]) complain(`${file}: ${remark}`);
+  return 0;
+}
