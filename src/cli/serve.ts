@@ -1,5 +1,5 @@
 import { createKey, DEFAULT_PORT } from '../endpoint/defaults';
-import { listen } from '../endpoint/server';
+import { type EndpointHost, Server } from '../endpoint/server';
 import { Registry } from '../models/registry';
 import { Store } from '../models/store';
 import { complain, FAILED, say } from './output';
@@ -10,23 +10,19 @@ export async function serve(port = DEFAULT_PORT, extraModels: string[] = []): Pr
   const added = [...addedModels(store), ...extraModels.map((name) => new Registry().resolve(name).id)];
   const givenKey = process.env.PROMPTSCALE_API_KEY?.trim();
   const key = givenKey || createKey();
-
-  const listening = await listen(
-    port,
-    key,
-    { store: store.path, models: { added } },
-    {
-      log: complain,
-      fetchModel: (entry) =>
-        downloadAloud(entry, store).then(
-          () => undefined,
-          ({ message }: Error) => {
-            complain(message);
-            return message;
-          },
-        ),
+  const host: EndpointHost = {
+    log: complain,
+    async fetchModel(entry) {
+      try {
+        return void (await downloadAloud(entry, store));
+      } catch (error) {
+        complain((error as Error).message);
+        return (error as Error).message;
+      }
     },
-  );
+  };
+
+  const listening = await new Server({ store: store.path, models: { added } }, () => host).listen(port, key);
   if ('failure' in listening) {
     complain(`promptscale: ${listening.failure} Choose another with --port.`);
     return FAILED;

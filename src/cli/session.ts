@@ -1,5 +1,5 @@
 import { Chooser } from '../count/chooser';
-import { fileTypeOf } from '../count/detect';
+import { fileTypeOf } from '../count/file-type';
 import { countFile, type FileCount } from '../count/files';
 import { DEFAULT_MODEL } from '../models/catalogue';
 import { download } from '../models/download';

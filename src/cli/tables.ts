@@ -4,6 +4,7 @@ import {
   describeFolderCount,
   describeUsage,
   formatCount,
+  formatFigure,
   formatShare,
   formatTokens,
   plural,
@@ -54,7 +55,7 @@ export function describeFolder(counted: FolderCount): string[] {
   const root = counted.tree;
   const cells: string[][] = [];
   const add = (node: FolderNode, depth: number): void => {
-    const count = node.error ? 'not counted' : (node.caveats.length > 0 ? '≈' : '') + formatCount(node.tokens);
+    const count = node.error ? 'not counted' : formatFigure(node);
     cells.push([
       count,
       node.error ? '' : formatShare(node.tokens, root.tokens),

@@ -8,7 +8,8 @@ import { describeUsage, formatShare, formatTokens, plural, preview, titleOf } fr
 
 /** Plain text for a hover: a short lead and what follows from it. */
 export interface Hover {
-  range: Range;
+  /** Absent for a part that spans lines, where it would push the hover away from the pointer. */
+  range?: Range;
   lead: string;
   rest: string;
   note?: string;
@@ -40,8 +41,6 @@ export function hoverAt(document: Document, offset: number): Hover | undefined {
   const parent = report && parts.at(-2);
   const within = parent ? ` in ${nameOf(parent)} of ${plural(parent.tokens, 'token')}` : '';
   return {
-    // A range that spans lines would push the hover away from the pointer.
-    range: { start: offset, end: offset },
     lead: plural(row.tokens, 'token'),
     rest: `${formatShare(row.tokens, tree.tokens)} of the total · ${nameOf(row)}${within}`,
     note: row.note ?? (row.kind === 'image' ? row.text : undefined),

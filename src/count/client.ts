@@ -1,7 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { ModelEntry } from '../models/registry';
 import type { Edit } from '../tokenizer/chunked-text';
-import type { FileType } from './detect';
+import type { FileType } from './file-type';
 import { type Remote, Thread } from './rpc';
 import type { CountService, ModelSettings } from './service';
 

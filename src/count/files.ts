@@ -4,8 +4,9 @@ import type { ModelEntry } from '../models/registry';
 import { looksLikeRequest } from '../request/shapes';
 import { asLeftOut, countLine, outcomeOf } from './bodies';
 import { type Chooser, ModelMissing } from './chooser';
-import { type FileType, HEAD_LENGTH, isJsonLines, mayBeStructured } from './detect';
+import { HEAD_LENGTH, isJsonLines, mayBeStructured } from './detect';
 import { Document } from './document';
+import type { FileType } from './file-type';
 import type { Problem, Summary } from './report';
 import { BinaryFile, decoderFor, FileError, MAX_FILE_BYTES, tooLarge } from './read-file';
 import { Totals } from './totals';
@@ -32,7 +33,7 @@ export interface FileOptions {
   type: FileType;
   chooser: Chooser;
   /** Puts a model on disk, or throws a `ModelError`. */
-  fetchModel(entry: ModelEntry): Promise<void>;
+  fetchModel: (entry: ModelEntry) => Promise<void>;
 }
 
 /** Counts a file, given by its path or its descriptor. */

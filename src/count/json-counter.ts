@@ -98,7 +98,7 @@ export class JsonCounter extends WholeCounter {
     const isSingle = found.length === 1 && found[0]!.length === 1;
     const count = (body: Body): Counted => {
       if (isSingle) return countBody(body, this.chooser, inDataset, previous);
-      const key = (body.node.memo ??= {}) as object;
+      const key = (body.node.memo ??= {});
       // A problem's offsets do not move with its node, so only a report is kept.
       const counted = this.unchanged.get(key) ?? countBody(body, this.chooser, inDataset);
       if (!Array.isArray(counted.result)) this.unchanged.set(key, counted);

@@ -18,6 +18,8 @@ export interface Line extends Pick<Row, 'kind' | 'label' | 'tokens' | 'group' | 
 
 export interface Outline {
   total: number;
+  /** How many rows the top level has. */
+  topRows: number;
   /** The open rows, depth first. */
   lines: Line[];
   /** The deepest of them that holds the cursor. */
@@ -37,7 +39,14 @@ const OMITTED = 50;
 /** What to show of a tree. The work depends on the rows shown; the others are only glanced at. */
 export function outlineOf(root: Row, opened: Opened, cursor: number): Outline {
   const cursorPath = pathTo(root, cursor);
-  const outline: Outline = { total: root.tokens, lines: [], largest: [], omitted: [], omittedCount: 0 };
+  const outline: Outline = {
+    total: root.tokens,
+    topRows: root.children.length,
+    lines: [],
+    largest: [],
+    omitted: [],
+    omittedCount: 0,
+  };
 
   function addChildren(parent: Row, parentId: string, depth: number, onCursorPath: boolean): void {
     const limit = opened.rows[parentId] ?? (parentId === ROOT ? PAGE : 0);
@@ -72,7 +81,7 @@ export function outlineOf(root: Row, opened: Opened, cursor: number): Outline {
   return outline;
 }
 
-export function childId(parentId: string, index: number): string {
+function childId(parentId: string, index: number): string {
   return parentId === ROOT ? String(index) : `${parentId}/${index}`;
 }
 

@@ -18,6 +18,7 @@ function connect<Theirs extends object>(port: Worker | MessagePort, ours: object
 /** A worker thread whose functions are called as if they were local. */
 export class Thread<Functions extends object> {
   readonly remote: Remote<Functions>;
+  readonly ended: Promise<unknown>;
   private readonly worker: Worker;
 
   constructor(script: string, workerData: unknown, ours: object = {}) {
@@ -27,7 +28,7 @@ export class Thread<Functions extends object> {
     });
     this.remote = connect<Functions>(this.worker, ours);
     this.worker.on('error', (error) => this.stop(error.message));
-    this.worker.on('exit', () => this.stop('it ended'));
+    this.ended = new Promise((resolve) => this.worker.on('exit', resolve)).then(() => this.stop('it ended'));
   }
 
   get stopped(): boolean {

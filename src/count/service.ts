@@ -3,11 +3,12 @@ import { ModelError } from '../models/errors';
 import type { ModelLibrary } from '../models/library';
 import { isOnDisk } from '../models/locate';
 import { type ModelEntry, Registry, type RegistrySettings } from '../models/registry';
+import { printNode } from '../request/json';
 import type { Edit } from '../tokenizer/chunked-text';
 import type { TokenRun } from '../tokenizer/token-index';
 import { type Hint, hintsIn, type Hover, hoverAt } from './annotations';
 import { Chooser } from './chooser';
-import { type FileType, fileTypeOf } from './detect';
+import { type FileType, fileTypeOf } from './file-type';
 import { Document, type Size } from './document';
 import { countFile } from './files';
 import { countFolder, type FolderCount } from './folder';
@@ -123,6 +124,13 @@ export class CountService {
     return error || !report
       ? { error: error?.message ?? 'There is no request here.' }
       : { text: promptText(report.prompt) };
+  }
+
+  /** The request at the cursor, as strict JSON with any variables filled in, and its count. */
+  request(id: string, cursor: number): { json: string; summary: Summary } | undefined {
+    const document = this.documentOf(id);
+    const report = document.status().error ? undefined : document.reportAt(cursor);
+    return report && { json: printNode(report.request.node), summary: report.outcome().summary };
   }
 
   /** The tokens in a range of a text or, given the cursor in a request, of its prompt. */

@@ -11,9 +11,13 @@ export function plural(count: number, noun: string): string {
   return `${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`;
 }
 
-/** `1,234 tokens`, or `≈1,234 tokens` when that is not exact. */
-export function formatTokens({ tokens, caveats }: Pick<Summary, 'tokens' | 'caveats'>): string {
-  return (caveats.length > 0 ? '≈' : '') + plural(tokens, 'token');
+/** `1,234`, or `≈1,234` when that is not exact. */
+export function formatFigure({ tokens, caveats }: Pick<Summary, 'tokens' | 'caveats'>): string {
+  return (caveats.length > 0 ? '≈' : '') + formatCount(tokens);
+}
+
+export function formatTokens(count: Pick<Summary, 'tokens' | 'caveats'>): string {
+  return `${formatFigure(count)} token${count.tokens === 1 ? '' : 's'}`;
 }
 
 export function formatShare(part: number, whole: number): string {

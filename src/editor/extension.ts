@@ -1,1 +1,45 @@
-export {};
+import * as vscode from 'vscode';
+import { ENDPOINT_WORKER } from '../endpoint/defaults';
+import { Store } from '../models/store';
+import { ActiveCount } from './active-count';
+import { Annotations } from './annotations';
+import { BreakdownPanel } from './breakdown-panel';
+import { Counts } from './counts';
+import { Diagnostics } from './diagnostics';
+import { Downloads } from './downloads';
+import { Endpoint } from './endpoint';
+import { openExample } from './example';
+import { FileCounts } from './file-counts';
+import { ModelPicker } from './model-picker';
+import { ModelUpkeep } from './model-upkeep';
+import { PromptView } from './prompt-view';
+import { ProviderCheck } from './provider-check';
+import { StatusBar } from './status-bar';
+import { TokenColors } from './token-colors';
+
+export function activate(context: vscode.ExtensionContext): void {
+  const { secrets, extensionUri } = context;
+  const own = <T extends vscode.Disposable>(feature: T): T => (context.subscriptions.push(feature), feature);
+  const worker = context.asAbsolutePath('dist/worker.js');
+  const store = new Store();
+
+  const log = own(vscode.window.createOutputChannel('Promptscale', { log: true }));
+  const counts = own(new Counts(worker, store.path, log));
+  const downloads = own(new Downloads(store, secrets, counts));
+  const active = own(new ActiveCount(counts, downloads));
+  const endpoint = own(
+    new Endpoint(context.asAbsolutePath(`dist/${ENDPOINT_WORKER}`), store.path, secrets, counts, downloads),
+  );
+  const picker = own(new ModelPicker(counts, active, downloads, store));
+  const prompts = own(new PromptView(counts, active));
+
+  own(new StatusBar(active, downloads, endpoint));
+  own(new Diagnostics(active, counts));
+  own(new Annotations(counts, active));
+  own(new BreakdownPanel(extensionUri, counts, active, picker));
+  own(new TokenColors(counts, prompts, active));
+  own(new ModelUpkeep(counts, downloads, store));
+  own(new FileCounts(worker, store.path, counts, downloads));
+  own(new ProviderCheck(context, counts, active));
+  own(vscode.commands.registerCommand('promptscale.openExample', () => openExample(extensionUri)));
+}

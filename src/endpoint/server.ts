@@ -25,67 +25,76 @@ export interface EndpointHost {
   log(message: string): void;
 }
 
-/** Counts bodies. It runs beside the server and, for heavy ones, in a worker. */
-export class Answerer {
-  readonly registry: Registry;
-  private readonly library: ModelLibrary;
+type Attempt = ReturnType<typeof answer>;
 
-  constructor(settings: EndpointSettings) {
+/** The counting API. A second instance, which never listens, counts the heavy bodies in a worker. */
+export class Server {
+  private registry: Registry;
+  private readonly library: ModelLibrary;
+  private readonly downloads = new Map<string, Promise<string | undefined>>();
+  private heavy: Thread<Server> | undefined;
+
+  constructor(
+    private settings: EndpointSettings,
+    private readonly host: () => EndpointHost,
+  ) {
     this.registry = new Registry(settings.models);
     this.library = new ModelLibrary(new Store(settings.store), __dirname);
   }
 
-  answer(route: Route, body: Uint8Array): ReturnType<typeof answer> {
+  /** Listens on loopback. Returns the address, or why it could not. */
+  async listen(port: number, key: string): Promise<{ address: string } | { failure: string }> {
+    const app = createApp(key, {
+      modelIds: () => servedModels(this.registry).map(({ id }) => id),
+      answer: (route, body) => this.answer(route, body),
+    });
+    const server = createAdaptorServer({ fetch: app.fetch, hostname: '127.0.0.1' });
+    try {
+      await once(server.listen(port, '127.0.0.1'), 'listening');
+    } catch (error) {
+      const { code, message } = error as NodeJS.ErrnoException;
+      return {
+        failure:
+          code === 'EADDRINUSE' ? `Port ${port} is already in use.` : `Cannot listen on port ${port}: ${message}.`,
+      };
+    }
+    return { address: `http://127.0.0.1:${(server.address() as AddressInfo).port}` };
+  }
+
+  useModels(models: EndpointSettings['models']): void {
+    this.settings = { ...this.settings, models };
+    this.registry = new Registry(models);
+    this.library.refresh();
+    if (this.heavy?.stopped === false) void this.heavy.remote.useModels.asEvent(models);
+  }
+
+  countHere(route: Route, body: Uint8Array): Attempt {
     return answer(route, body, this.library, this.registry);
   }
-}
 
-/** Listens on loopback. Returns the address, or why it could not. */
-export async function listen(
-  port: number,
-  key: string,
-  settings: EndpointSettings,
-  host: EndpointHost,
-): Promise<{ address: string } | { failure: string }> {
-  const answerer = new Answerer(settings);
-  const downloads = new Map<string, Promise<string | undefined>>();
-  let heavy: Thread<Answerer> | undefined;
-
-  function attempt(route: Route, body: Buffer): ReturnType<typeof answer> | Promise<ReturnType<typeof answer>> {
-    if (body.length < HEAVY_BYTES) return answerer.answer(route, body);
-    if (!heavy || heavy.stopped) heavy = new Thread(join(__dirname, ENDPOINT_WORKER), settings);
-    return heavy.remote.answer(route, body);
-  }
-
-  function fetchOnce(entry: ModelEntry): Promise<string | undefined> {
-    if (!downloads.has(entry.id))
-      downloads.set(
-        entry.id,
-        host.fetchModel(entry).finally(() => downloads.delete(entry.id)),
-      );
-    return downloads.get(entry.id)!;
-  }
-
-  async function answerOrFetch(route: Route, body: Buffer): Promise<Answer> {
-    let result = await attempt(route, body);
-    if ('missing' in result && !(await fetchOnce(result.missing))) result = await attempt(route, body);
+  private async answer(route: Route, body: Buffer): Promise<Answer> {
+    let result = await this.count(route, body);
+    if ('missing' in result && !(await this.fetchOnce(result.missing))) result = await this.count(route, body);
     if ('missing' in result) return unavailable(route);
-    if (result.cause) host.log(result.cause);
+    if (result.cause) void this.host().log(result.cause);
     return result;
   }
 
-  const app = createApp(key, {
-    modelIds: () => servedModels(answerer.registry).map(({ id }) => id),
-    answer: answerOrFetch,
-  });
-  const server = createAdaptorServer({ fetch: app.fetch, hostname: '127.0.0.1' });
-  try {
-    await once(server.listen(port, '127.0.0.1'), 'listening');
-  } catch (error) {
-    const { code, message } = error as NodeJS.ErrnoException;
-    return {
-      failure: code === 'EADDRINUSE' ? `Port ${port} is already in use.` : `Cannot listen on port ${port}: ${message}.`,
-    };
+  private count(route: Route, body: Buffer): Attempt | Promise<Attempt> {
+    if (body.length < HEAVY_BYTES) return this.countHere(route, body);
+    if (!this.heavy || this.heavy.stopped) this.heavy = new Thread(join(__dirname, ENDPOINT_WORKER), this.settings);
+    return this.heavy.remote.countHere(route, body);
   }
-  return { address: `http://127.0.0.1:${(server.address() as AddressInfo).port}` };
+
+  private fetchOnce(entry: ModelEntry): Promise<string | undefined> {
+    const { downloads } = this;
+    if (!downloads.has(entry.id))
+      downloads.set(
+        entry.id,
+        this.host()
+          .fetchModel(entry)
+          .finally(() => downloads.delete(entry.id)),
+      );
+    return downloads.get(entry.id)!;
+  }
 }

@@ -59,6 +59,11 @@ export function iterate(value: Value): Value[] {
   return items;
 }
 
+export function charactersOf(str: Str): string[] {
+  spend(textOf(str).length);
+  return Array.from(textOf(str));
+}
+
 function itemsOf(value: Value): Value[] | undefined {
   if (Array.isArray(value)) return value;
   if (isStr(value)) return Array.from(textOf(value));
@@ -73,7 +78,7 @@ export function lengthOf(value: Value): number {
   if (!isStr(value)) throw new PythonError(`object of type '${typeName(value)}' has no len()`);
   const text = textOf(value);
   spend(text.length >> 5);
-  return hasSurrogates(text) ? iterate(text).length : text.length;
+  return hasSurrogates(text) ? charactersOf(text).length : text.length;
 }
 
 export function asInt(value: Value | undefined, fallback?: number): number {

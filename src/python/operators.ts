@@ -76,7 +76,7 @@ export function add(left: Value, right: Value): Value {
     return sum(left, right);
   checkLength(left.length + right.length);
   spend((left.length + right.length) >> 1);
-  return left instanceof Tuple ? tupleOf([...left, ...right]) : [...(left as Value[]), ...right];
+  return left instanceof Tuple ? tupleOf([...left, ...right]) : [...left, ...right];
 }
 
 function multiply(left: Value, right: Value): Value {

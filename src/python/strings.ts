@@ -1,7 +1,7 @@
 import { PYTHON_SPACE } from '../tokenizer/unicode';
 import { PythonError, spend } from './budget';
 import { formatFields, pad } from './format';
-import { asInt, asStr, asText, type Builtin, iterate, lengthOf, tableOf, taking } from './objects';
+import { asInt, asStr, asText, type Builtin, charactersOf, iterate, lengthOf, tableOf, taking } from './objects';
 import { claim, derive, join, Markup, slice, slicer, spansOf, type Str, textOf, toMarkup } from './traced';
 import { isTruthy, Tuple, tupleOf, type Value } from './values';
 
@@ -83,7 +83,7 @@ export function replace(str: Str, old: Str, replacement: Str, limit: number): St
     const sole = typeof str === 'string' ? [] : spansOf(str);
     return claim(join(split(str, old, limit), replacement), sole.length === 1 ? sole[0]!.origin : undefined);
   }
-  const gaps = ['', ...iterate(str), ''] as string[];
+  const gaps = ['', ...charactersOf(str), ''];
   const filled = limit < 0 ? gaps : [...gaps.slice(0, limit), gaps.slice(limit).join('')];
   return derive(str, textOf(join(limit >= gaps.length ? gaps : filled, replacement)));
 }
@@ -114,7 +114,7 @@ export function center(str: Str, width: number, fill: string): Str {
 /** The part of a text that a method's `start` and `end` select, and how many characters precede it. */
 function within(str: Str, start: Value | undefined, end: Value | undefined): [text: string, skipped: number] {
   if (start === undefined && end === undefined) return [textOf(str), 0];
-  const characters = iterate(str);
+  const characters = charactersOf(str);
   const from = asInt(start, 0);
   return [characters.slice(from, asInt(end, Infinity)).join(''), characters.slice(0, from).length];
 }

@@ -214,3 +214,14 @@ export function moveOffsets(node: JsonNode, move: (offset: number) => number): v
   if (node.key !== undefined) node.keyStart = move(node.keyStart);
   for (const child of node.children) moveOffsets(child, move);
 }
+
+/** Strict JSON, without the source's comments, and with its numbers and key order. */
+export function printNode(node: JsonNode): string {
+  if (node.type === 'object') return `{${node.children.map(printField).join(',')}}`;
+  if (node.type === 'array') return `[${node.children.map(printNode).join(',')}]`;
+  return node.type === 'string' ? JSON.stringify(node.text) : node.text;
+}
+
+export function printField(node: JsonNode): string {
+  return `${JSON.stringify(node.key)}:${printNode(node)}`;
+}

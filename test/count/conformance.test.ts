@@ -1,7 +1,7 @@
 import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
-import { fileTypeOf } from '../../src/count/detect';
+import { fileTypeOf } from '../../src/count/file-type';
 import { promptText } from '../../src/layout/prompt';
 import { allRows, load, open, promptOf, rowsThatDoNotAddUp, sum, tokensOf } from '../support/counting';
 import {

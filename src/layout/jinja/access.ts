@@ -1,5 +1,5 @@
 import { PythonError, spend } from '../../python/budget';
-import { asInt, type Builtin, Callable, iterate, tableOf, taking } from '../../python/objects';
+import { asInt, type Builtin, Callable, charactersOf, iterate, tableOf, taking } from '../../python/objects';
 import { STRING_METHODS } from '../../python/strings';
 import { derive, isStr, slice, type Str, textOf } from '../../python/traced';
 import {
@@ -114,14 +114,14 @@ export function getSlice(owner: Value, start: Value, stop: Value, stepValue: Val
 function sliceText(str: Str, start: Value, stop: Value, step: number): Str {
   const text = textOf(str);
   spend(text.length >> 5);
-  if (step !== 1 || hasSurrogates(text)) return derive(str, sliceItems(iterate(text), start, stop, step).join(''));
+  if (step !== 1 || hasSurrogates(text)) return derive(str, sliceItems(charactersOf(text), start, stop, step).join(''));
   const [from, to] = boundsOf(text.length, start, stop, step);
   return slice(str, from, Math.max(from, to));
 }
 
-function sliceItems(items: Value[], start: Value, stop: Value, step: number): Value[] {
+function sliceItems<T>(items: T[], start: Value, stop: Value, step: number): T[] {
   const [from, to] = boundsOf(items.length, start, stop, step);
-  const taken: Value[] = [];
+  const taken: T[] = [];
   for (let index = from; step > 0 ? index < to : index > to; index += step) taken.push(items[index]!);
   spend(taken.length >> 1);
   return taken;

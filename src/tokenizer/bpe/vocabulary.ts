@@ -8,7 +8,7 @@ import { createWordTable, MAX_WORD_LENGTH, type WordTable } from './word-table';
 export interface VocabularySource {
   tokens: string[];
   /** The rank of the merge of two tokens, if they merge. */
-  rankOf(left: string, right: string): number | undefined;
+  rankOf: (left: string, right: string) => number | undefined;
   /** A piece that is in the vocabulary is one token even if no merges lead to it. */
   wholeWords: boolean;
 }

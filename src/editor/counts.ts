@@ -1,0 +1,174 @@
+import * as vscode from 'vscode';
+import { CountClient, DocumentRefused, type Source } from '../count/client';
+import { fileTypeOf } from '../count/file-type';
+import type { Range } from '../count/report';
+import type { Remote } from '../count/rpc';
+import type { CountService, ModelSettings } from '../count/service';
+import { DEFAULT_MODEL } from '../models/catalogue';
+import { type ModelEntry, Registry } from '../models/registry';
+import { Feature } from './feature';
+import { chosenModel, registrySettings, SECTION } from './settings';
+
+const SLICE = 1 << 18;
+
+export type Question<T> = (service: Remote<CountService>, id: string) => Promise<T>;
+
+export function toRange(document: vscode.TextDocument, { start, end }: Range): vscode.Range {
+  return new vscode.Range(document.positionAt(start), document.positionAt(end));
+}
+
+export function toOffsets(document: vscode.TextDocument, { start, end }: vscode.Range): Range {
+  return { start: document.offsetAt(start), end: document.offsetAt(end) };
+}
+
+/** The editor's documents as the worker has them. Every feature asks its questions here. */
+export class Counts extends Feature {
+  registry!: Registry;
+  settings!: ModelSettings;
+  /** Why the chosen model cannot be used. */
+  settingsError: string | undefined;
+
+  private readonly client: CountClient;
+  private readonly overrides = new Map<string, string>();
+  private readonly lineEnds = new WeakMap<vscode.TextDocument, vscode.EndOfLine>();
+  private generation = 0;
+
+  private readonly changed = this.own(new vscode.EventEmitter<vscode.TextDocument | undefined>());
+  /** A document's count may have changed; with no document, every one's. */
+  readonly onDidChange = this.changed.event;
+
+  constructor(
+    script: string,
+    store: string,
+    readonly log: vscode.LogOutputChannel,
+  ) {
+    super();
+    this.readSettings();
+    this.client = this.own(new CountClient({ script, store, log: (message) => log.error(message) }, this.settings));
+
+    const { workspace } = vscode;
+    this.own(workspace.onDidChangeTextDocument((event) => this.forward(event)));
+    this.own(
+      workspace.onDidCloseTextDocument(({ uri }) => {
+        this.client.close(uri.toString());
+        this.overrides.delete(uri.toString());
+      }),
+    );
+    this.own(
+      workspace.onDidChangeConfiguration((event) => {
+        if (['model', 'addedModels', 'modelDetails'].some((name) => event.affectsConfiguration(`${SECTION}.${name}`)))
+          this.reloadModels();
+        else if (event.affectsConfiguration(SECTION)) this.changed.fire(undefined);
+      }),
+    );
+    this.own(workspace.onDidGrantWorkspaceTrust(() => this.reloadModels()));
+    this.command('restartCounter', () => {
+      this.client.restart();
+      this.changed.fire(undefined);
+    });
+  }
+
+  /** The answer, unless the document or the models have moved on before it came. Throws `DocumentRefused`. */
+  async ask<T>(document: vscode.TextDocument, question: Question<T>): Promise<T | undefined> {
+    if (this.settingsError) throw new DocumentRefused(this.settingsError);
+    const { version } = document;
+    const { generation } = this;
+    const source = this.sourceOf(document);
+    const answer = await this.client.ask(source, (service) => question(service, source.id));
+    if (document.isClosed) this.client.close(source.id);
+    return document.version === version && generation === this.generation ? answer : undefined;
+  }
+
+  /** For features that just show nothing when there is no answer; the status bar gives the cause. */
+  async tryAsk<T>(document: vscode.TextDocument, question: Question<T>): Promise<T | undefined> {
+    try {
+      return await this.ask(document, question);
+    } catch (error) {
+      if (error instanceof DocumentRefused) return undefined;
+      throw error;
+    }
+  }
+
+  overrideOf(document: vscode.TextDocument): ModelEntry | undefined {
+    return this.registry.named(this.overrides.get(document.uri.toString()) ?? '');
+  }
+
+  /** Counts a document with a model whatever it names or, given none, stops doing so. */
+  setOverride(document: vscode.TextDocument, modelId: string | undefined): void {
+    const id = document.uri.toString();
+    if (this.overrides.get(id) === modelId) return;
+    if (modelId) this.overrides.set(id, modelId);
+    else this.overrides.delete(id);
+    this.client.close(id);
+    this.generation++;
+    this.changed.fire(undefined);
+  }
+
+  /** To be called when settings or the models on disk have changed. */
+  reloadModels(): void {
+    this.readSettings();
+    this.generation++;
+    this.client.configure(this.settings);
+    // An override carries the model's details, so those documents are sent again.
+    for (const id of this.overrides.keys()) this.client.close(id);
+    this.changed.fire(undefined);
+  }
+
+  private readSettings(): void {
+    const settings = registrySettings();
+    this.registry = new Registry(settings);
+    const chosen = chosenModel(this.registry);
+    this.settingsError = typeof chosen === 'string' ? chosen : undefined;
+    this.settings = { ...settings, chosen: typeof chosen === 'string' ? this.registry.resolve(DEFAULT_MODEL) : chosen };
+  }
+
+  private forward({ document, contentChanges }: vscode.TextDocumentChangeEvent): void {
+    const id = document.uri.toString();
+    // A change of line ends comes with no edits.
+    if (this.lineEnds.has(document) && this.lineEnds.get(document) !== document.eol) {
+      this.lineEnds.delete(document);
+      this.client.close(id);
+    } else if (contentChanges.length > 0) {
+      const edits = contentChanges.map(({ rangeOffset, rangeLength, text }) => ({
+        start: rangeOffset,
+        end: rangeOffset + rangeLength,
+        text,
+      }));
+      if (edits.some(({ text }) => text.length > 4 * SLICE)) this.client.close(id);
+      else this.client.edit(id, edits);
+    } else {
+      return;
+    }
+    this.changed.fire(document);
+  }
+
+  private sourceOf(document: vscode.TextDocument): Source {
+    this.lineEnds.set(document, document.eol);
+    return {
+      id: document.uri.toString(),
+      type: fileTypeOf(document.uri.path, document.languageId),
+      override: this.overrideOf(document),
+      get version(): number {
+        return document.version;
+      },
+      slices: () => slicesOf(document),
+    };
+  }
+}
+
+/** Goes by lines, because `getText` and `positionAt` each work through the whole document at once. */
+function* slicesOf(document: vscode.TextDocument): Generator<string> {
+  const lineEnd = document.eol === vscode.EndOfLine.CRLF ? '\r\n' : '\n';
+  let slice = '';
+  for (let line = 0; line < document.lineCount; line++) {
+    const { text } = document.lineAt(line);
+    if (line > 0) slice += lineEnd;
+    for (let start = 0; start === 0 || start < text.length; start += SLICE) {
+      slice += text.slice(start, start + SLICE);
+      if (slice.length < SLICE) continue;
+      yield slice;
+      slice = '';
+    }
+  }
+  yield slice;
+}

@@ -1,0 +1,136 @@
+import { dirname } from 'node:path';
+import * as vscode from 'vscode';
+import { formatCount } from '../count/wording';
+import { MODEL_FILES, RANK_FILE, TOKENIZER_JSON, vocabularyIn } from '../models/files';
+import type { ModelDetails, ModelEntry } from '../models/registry';
+import type { Store } from '../models/store';
+import type { Counts } from './counts';
+import type { Downloads } from './downloads';
+import { Feature } from './feature';
+import { configuration, userSetting } from './settings';
+import { inLabel, inNotification } from './text';
+
+/** Looks after the models' files and details: watches local folders, and removes downloads. */
+export class ModelUpkeep extends Feature {
+  private readonly watchers = new Map<string, vscode.Disposable>();
+
+  constructor(
+    private readonly counts: Counts,
+    private readonly downloads: Downloads,
+    private readonly store: Store,
+  ) {
+    super();
+    this.command('removeModels', () => this.removeDownloads());
+    this.command('setModelDetails', async () => {
+      const items = counts.registry.entries.map((entry) => ({ label: inLabel(entry.label), entry }));
+      const picked = await vscode.window.showQuickPick(items, {
+        placeHolder: 'Select the model whose context window and price to set',
+      });
+      if (picked) await editDetails(picked.entry);
+    });
+    this.own(counts.onDidChange((document) => document ?? this.watchFolders()));
+    // A watcher can miss a change, and a save in this window need not wait for it.
+    this.own(
+      vscode.workspace.onDidSaveTextDocument(
+        ({ uri }) => this.watchers.has(dirname(uri.fsPath)) && counts.reloadModels(),
+      ),
+    );
+    this.own({ dispose: () => this.watchers.forEach((watcher) => void watcher.dispose()) });
+    this.watchFolders();
+  }
+
+  private watchFolders(): void {
+    const { registry, settings } = this.counts;
+    const folders = [...registry.entries, settings.chosen].flatMap(({ source }) =>
+      source.kind === 'folder' ? [source.path] : [],
+    );
+    for (const [folder, watcher] of this.watchers) {
+      if (!folders.includes(folder) && this.watchers.delete(folder)) watcher.dispose();
+    }
+    for (const folder of folders) {
+      if (this.watchers.has(folder)) continue;
+      const watcher = vscode.workspace.createFileSystemWatcher(
+        new vscode.RelativePattern(vscode.Uri.file(folder), `{${MODEL_FILES.join(',')}}`),
+      );
+      for (const event of [watcher.onDidChange, watcher.onDidCreate, watcher.onDidDelete])
+        event(() => this.counts.reloadModels());
+      this.watchers.set(folder, watcher);
+    }
+  }
+
+  private async removeDownloads(): Promise<void> {
+    const items = this.store.list().map(({ folder, manifest }) => {
+      const bytes = Object.values(manifest.files).reduce((sum, { size }) => sum + size, 0);
+      const entry = this.counts.registry.named(manifest.repository);
+      return {
+        label: entry?.label ?? manifest.repository,
+        description: `${(bytes / 1e6).toFixed(1)} MB`,
+        folder,
+        entry,
+      };
+    });
+    if (items.length === 0) return void vscode.window.showInformationMessage('No model has been downloaded.');
+    const picked = await vscode.window.showQuickPick(items, {
+      canPickMany: true,
+      placeHolder: 'Select the downloaded models to remove',
+    });
+    if (!picked?.length) return;
+    for (const { folder, entry } of picked) {
+      if (entry) this.downloads.hold(entry, `${entry.label} was removed.`);
+      this.store.remove(folder);
+    }
+    this.store.removeCompiled();
+    this.counts.reloadModels();
+  }
+}
+
+export async function askForFolder(): Promise<string | undefined> {
+  const [uri] =
+    (await vscode.window.showOpenDialog({
+      canSelectFolders: true,
+      canSelectFiles: false,
+      openLabel: 'Add Model',
+      title: 'Add a Local Model',
+    })) ?? [];
+  if (!uri || vocabularyIn(uri.fsPath)) return uri?.fsPath;
+  void vscode.window.showErrorMessage(
+    inNotification(`${uri.fsPath} holds neither ${TOKENIZER_JSON} nor ${RANK_FILE}.`),
+  );
+  return undefined;
+}
+
+export async function editDetails(entry: ModelEntry): Promise<void> {
+  const ask = async (step: string, prompt: string, value: string, form: RegExp): Promise<string | undefined> =>
+    vscode.window.showInputBox({
+      title: `${inLabel(entry.label)}: ${step}`,
+      prompt,
+      value,
+      validateInput: (text) =>
+        text.trim() === '' || form.test(text.trim()) ? undefined : 'Enter a number, or nothing.',
+    });
+  const known = entry.contextWindow ? formatCount(entry.contextWindow) : '';
+  const window = await ask(
+    'Context Window',
+    'In tokens. Leave it empty for the default.',
+    known,
+    /^[1-9]\d*(?:,\d{3})*$/,
+  );
+  if (window === undefined) return;
+  const price = await ask(
+    'Input Price',
+    'In dollars per million tokens. Leave it empty to show no cost.',
+    String(entry.inputPrice ?? ''),
+    /^\d*\.?\d+$/,
+  );
+  if (price === undefined) return;
+
+  const details: ModelDetails = {
+    contextWindow: window.trim() ? Number(window.replaceAll(',', '')) : undefined,
+    inputPrice: price.trim() ? Number(price) : undefined,
+  };
+  await configuration().update(
+    'modelDetails',
+    { ...userSetting<object>('modelDetails'), [entry.id]: details },
+    vscode.ConfigurationTarget.Global,
+  );
+}

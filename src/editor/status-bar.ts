@@ -1,0 +1,157 @@
+import * as vscode from 'vscode';
+import { GROUP_LABELS, GROUPS, type Summary } from '../count/report';
+import { describeUsage, formatCount, formatFigure, formatShare, formatTokens, plural } from '../count/wording';
+import type { ActiveCount, ActiveState } from './active-count';
+import { describeBudget } from './diagnostics';
+import type { Downloads } from './downloads';
+import type { Endpoint } from './endpoint';
+import { Feature } from './feature';
+import { inLabel, inMarkdown } from './text';
+
+const LINKS = {
+  showBreakdown: 'Show Breakdown',
+  showPrompt: 'Show Prompt',
+  selectModel: 'Select Model',
+  downloadModel: 'Download',
+  setHubToken: 'Set Hub Token',
+  restartCounter: 'Try Again',
+  copyEndpointAddress: 'Copy Address',
+  copyEndpointKey: 'Copy Key',
+  stopEndpoint: 'Stop',
+};
+
+interface Face {
+  text: string;
+  /** Paragraphs of Markdown. */
+  tooltip: string[];
+  warns?: boolean;
+}
+
+function links(...names: (keyof typeof LINKS)[]): string {
+  return names.map((name) => `[${LINKS[name]}](command:promptscale.${name})`).join(' · ');
+}
+
+export class StatusBar extends Feature {
+  private readonly item = this.own(vscode.window.createStatusBarItem('count', vscode.StatusBarAlignment.Right, 101));
+  private shown = '';
+
+  constructor(
+    private readonly active: ActiveCount,
+    private readonly downloads: Downloads,
+    private readonly endpoint: Endpoint,
+  ) {
+    super();
+    this.item.name = 'Promptscale';
+    this.item.command = 'promptscale.selectModel';
+    this.own(active.onDidChange(() => this.update()));
+    this.own(endpoint.onDidChange(() => this.update()));
+    this.update();
+  }
+
+  private update(): void {
+    const { item } = this;
+    const { address } = this.endpoint;
+    const face = this.faceOf(this.active.state) ?? { text: address ? 'Counting API' : '', tooltip: [] };
+    if (address) {
+      face.text += ' $(radio-tower)';
+      face.tooltip.push(
+        '---',
+        `The counting API is running at ${inMarkdown(address)}`,
+        links('copyEndpointAddress', 'copyEndpointKey', 'stopEndpoint'),
+      );
+    }
+    // Any update closes an open tooltip.
+    const shown = JSON.stringify(face);
+    if (shown === this.shown) return;
+    this.shown = shown;
+
+    item.text = face.text;
+    item.tooltip = Object.assign(new vscode.MarkdownString(face.tooltip.join('\n\n')), {
+      isTrusted: { enabledCommands: Object.keys(LINKS).map((name) => `promptscale.${name}`) },
+    });
+    item.backgroundColor = face.warns ? new vscode.ThemeColor('statusBarItem.warningBackground') : undefined;
+    if (face.text) item.show();
+    else item.hide();
+  }
+
+  private faceOf(state: ActiveState): Face | undefined {
+    switch (state.kind) {
+      case 'none':
+      case 'excluded':
+        return undefined;
+      case 'too-large':
+        return {
+          text: '$(circle-slash) Too large to count',
+          tooltip: [
+            'VS Code gives extensions no file over 50 MB. Use **Count Tokens** in the Explorer, or `promptscale count`.',
+          ],
+        };
+      case 'counting':
+        return { text: '$(loading~spin) Counting', tooltip: ['Promptscale is counting this file.'] };
+      case 'downloading':
+        return {
+          text: `$(loading~spin) Downloading ${inLabel(state.model.label)}`,
+          tooltip: ["The model's tokenizer and chat template are downloaded once."],
+        };
+      case 'refused':
+        return {
+          text: '$(error) Not counted',
+          tooltip: [inMarkdown(state.message), links('restartCounter', 'selectModel')],
+        };
+      case 'counted':
+        return this.countedFace(state);
+    }
+  }
+
+  private countedFace({ status, document, budget }: Extract<ActiveState, { kind: 'counted' }>): Face {
+    const { summary, error, selected, current, missing } = status;
+    const failures = missing.flatMap((entry) => this.downloads.failureOf(entry) ?? []);
+    const needsToken = failures.some((failure) => failure.includes('hub token'));
+    const download =
+      missing.length > 0
+        ? [...failures.map(inMarkdown), needsToken ? links('downloadModel', 'setHubToken') : links('downloadModel')]
+        : [];
+    const line = error && error.start >= 0 ? `Line ${document.positionAt(error.start).line + 1}: ` : '';
+    const cause = error && inMarkdown(line + error.message);
+    if (!summary) return { text: '$(error) Not counted', tooltip: [cause!, ...download, links('selectModel')] };
+
+    const total = `${formatTokens(summary)} · ${inLabel(summary.model.label)}`;
+    if (cause)
+      return {
+        text: `$(history) ${total} (out of date)`,
+        tooltip: ['**Out of date.** This is the last good count.', cause],
+      };
+
+    const place = document.languageId === 'jsonl' ? `Line ${this.active.cursorLine() + 1}` : 'This request';
+    const own = current && `${place}: ${formatFigure(current)} of `;
+    const overBudget = describeBudget(summary, budget);
+    return {
+      text: `${overBudget ? '$(warning) ' : ''}${selected === undefined ? (own ?? '') : `${formatCount(selected)} of `}${total}`,
+      warns: overBudget !== undefined,
+      tooltip: [
+        ...(overBudget ? [`**${overBudget}**`] : []),
+        ...describe(summary),
+        ...download,
+        summary.kind === 'text'
+          ? links('showBreakdown', 'selectModel')
+          : links('showBreakdown', 'showPrompt', 'selectModel'),
+      ],
+    };
+  }
+}
+
+function describe(summary: Summary): string[] {
+  const { tokens, model, breakdown, caveats, notes, requests, kind } = summary;
+  const rows = GROUPS.filter((group) => kind !== 'text' && breakdown?.[group]).map(
+    (group) =>
+      `| ${GROUP_LABELS[group]} | &ensp;${formatCount(breakdown![group])} | &ensp;${formatShare(breakdown![group], tokens)} |`,
+  );
+  const reason = caveats.includes(model.reason) ? '' : ` ${inMarkdown(model.reason)}`;
+  return [
+    `**${formatTokens(summary)}**${requests ? ` in ${plural(requests, 'request')}` : ''} with ${inMarkdown(model.label)}.${reason}`,
+    ...(rows.length > 0 ? [['| | | |', '|:--|--:|--:|', ...rows].join('\n')] : []),
+    inMarkdown(describeUsage(summary).join(' · ')),
+    ...caveats.map((caveat) => `**Not exact.** ${inMarkdown(caveat)}`),
+    ...notes.map(inMarkdown),
+  ].filter(Boolean);
+}

@@ -1,0 +1,145 @@
+import type { JSX } from 'preact';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { type Line, type Opened, type Order, type Outline, PAGE, ROOT } from '../count/outline';
+import { formatCount } from '../count/wording';
+import { send } from './host';
+import { Icon } from './parts';
+import { Cells, describeLine, type Reveal } from './rows';
+
+/** A row, or the link that shows more of a row's children. */
+type Item = { id: string; depth: number } & ({ line: Line } | { parentId: string; shown: number; hidden: number });
+
+const ORDERS: [Order, string][] = [
+  ['document', 'In order'],
+  ['heaviest', 'Heaviest first'],
+];
+
+const depthOf = (id: string): number => id.split('/').length - 1;
+const parentOf = (id: string): string => id.slice(0, Math.max(id.lastIndexOf('/'), 0));
+const open = (id: string, children: number): void => send({ type: 'open', id, children });
+
+export function OrderSwitch({ order }: { order: Order }): JSX.Element {
+  return (
+    <span class="switch" role="group" aria-label="Order of the rows">
+      {ORDERS.map(([value, label]) => (
+        <button key={value} aria-pressed={order === value} onClick={() => send({ type: 'order', order: value })}>
+          {label}
+        </button>
+      ))}
+    </span>
+  );
+}
+
+export function Tree({ outline, opened, reveal }: { outline: Outline; opened: Opened; reveal: Reveal }): JSX.Element {
+  const items = itemsOf(outline, opened);
+  const [focusedId, setFocusedId] = useState<string>();
+  const tabStop = items.find(({ id }) => id === focusedId) ?? items[0];
+  const tree = useRef<HTMLDivElement>(null);
+  const elementOf = (id: string | undefined): HTMLElement | null | undefined =>
+    tree.current?.querySelector<HTMLElement>(`[data-id="${id}"]`);
+
+  // Follows the cursor as it moves, but never pulls the page from under a reader.
+  const firstMark = useRef(outline.marked);
+  useLayoutEffect(() => {
+    if (outline.marked === firstMark.current || document.hasFocus()) return;
+    firstMark.current = undefined;
+    elementOf(outline.marked)?.scrollIntoView({ block: 'nearest' });
+  }, [outline.marked]);
+
+  const isOpen = ({ id }: Item): boolean => (opened.rows[id] ?? 0) > 0;
+  const toggle = (item: Item): void => open(item.id, isOpen(item) ? 0 : PAGE);
+
+  function activate(item: Item, focusEditor: boolean): void {
+    if (!('line' in item)) open(item.parentId, item.shown + PAGE * 5);
+    else if (item.line.range) reveal(item.line.range, focusEditor);
+    else toggle(item);
+  }
+
+  function onKeyDown(event: KeyboardEvent, item: Item, index: number): void {
+    const hasChildren = 'line' in item && item.line.children > 0;
+    const focus = (id: string | undefined): void => elementOf(id)?.focus();
+    const actions: Record<string, () => void> = {
+      ArrowDown: () => focus(items[index + 1]?.id),
+      ArrowUp: () => focus(items[index - 1]?.id),
+      Home: () => focus(items[0]?.id),
+      End: () => focus(items.at(-1)?.id),
+      ArrowRight: () => hasChildren && (isOpen(item) ? focus(items[index + 1]?.id) : toggle(item)),
+      ArrowLeft: () => (hasChildren && isOpen(item) ? toggle(item) : focus(parentOf(item.id))),
+      ' ': () => hasChildren && toggle(item),
+      Enter: () => activate(item, event.ctrlKey || event.metaKey),
+    };
+    if (!actions[event.key]) return;
+    event.preventDefault();
+    actions[event.key]!();
+  }
+
+  return (
+    <div role="tree" aria-label="Tokens by part" ref={tree}>
+      {items.map((item, index) => {
+        const line = 'line' in item ? item.line : undefined;
+        const expandable = line !== undefined && line.children > 0;
+        return (
+          <div
+            key={item.id}
+            data-id={item.id}
+            role="treeitem"
+            class={`row ${line?.group ?? ''} kind-${line?.kind ?? 'more'}`}
+            style={{ '--depth': item.depth }}
+            tabIndex={item === tabStop ? 0 : -1}
+            aria-level={item.depth + 1}
+            aria-expanded={expandable ? isOpen(item) : undefined}
+            aria-selected={item.id === outline.marked}
+            aria-label={line && describeLine(line, outline.total)}
+            onFocus={() => setFocusedId(item.id)}
+            onClick={({ detail }) => activate(item, detail > 1)}
+            onKeyDown={(event) => onKeyDown(event, item, index)}
+          >
+            <span
+              class="twistie"
+              onClick={(event) => {
+                if (!expandable) return;
+                event.stopPropagation();
+                toggle(item);
+              }}
+            >
+              {expandable && <Icon name={isOpen(item) ? 'chevron-down' : 'chevron-right'} />}
+            </span>
+            {'line' in item ? (
+              <Cells line={item.line} total={outline.total} />
+            ) : (
+              <span class="link">Show more ({formatCount(item.hidden)} left)</span>
+            )}
+          </div>
+        );
+      })}
+    </div>
+  );
+}
+
+function itemsOf({ lines, topRows }: Outline, opened: Opened): Item[] {
+  const items: Item[] = [];
+  const parents = [{ id: ROOT, children: topRows, listed: 0 }];
+  const closeDownTo = (depth: number): void => {
+    for (const { id, children, listed } of parents.splice(depth).reverse()) {
+      if (listed === 0 || listed === children) continue;
+      const moreId = id === ROOT ? 'more' : `${id}/more`;
+      items.push({
+        id: moreId,
+        depth: depthOf(moreId),
+        parentId: id,
+        shown: opened.rows[id] ?? PAGE,
+        hidden: children - listed,
+      });
+    }
+  };
+  for (const line of lines) {
+    const depth = depthOf(line.id);
+    closeDownTo(depth + 1);
+    parents[depth]!.listed++;
+    parents.push({ id: line.id, children: line.children, listed: 0 });
+    // An empty group is only clutter.
+    if (line.kind !== 'group' || line.tokens > 0 || line.children > 0) items.push({ id: line.id, depth, line });
+  }
+  closeDownTo(0);
+  return items;
+}
