@@ -35,7 +35,7 @@ export class Session {
     const registry = new Registry({ added: addedModels(this.store) });
     const override = model === undefined ? undefined : registry.resolve(model);
     this.chooser = new Chooser(new ModelLibrary(this.store, __dirname), registry, {
-      chosen: registry.resolve(DEFAULT_MODEL),
+      chosen: override ?? registry.resolve(DEFAULT_MODEL),
       override,
     });
   }

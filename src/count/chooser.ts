@@ -12,7 +12,7 @@ export interface Choice extends Model {
 export interface Preferences {
   /** For whatever names no model, or one that is not known. */
   chosen: ModelEntry;
-  /** Counts everything, whatever it names. */
+  /** For whatever names a model, in place of that one. */
   override?: ModelEntry;
   /** Lets the chosen model stand in for a named one that is not on disk. */
   standIn?: boolean;
@@ -50,8 +50,8 @@ export class Chooser {
 
   private decide(name: string | undefined): Choice {
     const { chosen, override, standIn } = this.preferences;
-    if (override) return this.use(override, 'It was picked for this file.');
-    if (!name) return this.use(chosen, 'It is the chosen model.', true);
+    if (!name) return this.use(chosen, 'It is the chosen model.');
+    if (override) return this.use(override, 'It was picked for this file.', true);
 
     const named = this.registry.named(name);
     if (named && (!standIn || this.library.load(named))) return this.use(named, 'The request names it.');
@@ -69,13 +69,13 @@ export class Chooser {
     };
   }
 
-  private use(entry: ModelEntry, reason: string, isDefault = false): Choice {
+  private use(entry: ModelEntry, reason: string, isPicked = false): Choice {
     const model = this.library.load(entry);
     if (!model) throw new ModelMissing(entry);
     const { id, label, contextWindow, inputPrice } = entry;
     return {
       ...model,
-      info: { id, label, reason, isDefault, contextWindow, inputPrice },
+      info: { id, label, reason, isPicked, contextWindow, inputPrice },
       caveats: model.tokenizer.caveat ? [model.tokenizer.caveat] : [],
       notes: model.note ? [model.note] : [],
     };

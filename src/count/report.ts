@@ -27,8 +27,8 @@ export interface ModelInfo extends ModelDetails {
   label: string;
   /** Why this model. */
   reason: string;
-  /** It is simply the chosen model, so choosing another is enough to change it. */
-  isDefault?: boolean;
+  /** It overrides the model that the request names. */
+  isPicked?: boolean;
 }
 
 /** The figures for a text, a request, or a dataset of many requests. */

@@ -148,7 +148,11 @@ export class CountService {
   /** A document's count with another model, or why it has none. */
   countWith(id: string, entry: ModelEntry): Summary | string {
     const document = this.documentOf(id);
-    const { summary, error } = new Document(document.wholeText(), document.type, this.chooserFor(entry)).status();
+    const { summary, error } = new Document(
+      document.wholeText(),
+      document.type,
+      this.chooserFor(entry, entry),
+    ).status();
     return summary ?? error!.message;
   }
 
@@ -168,7 +172,7 @@ export class CountService {
     return this.open.get(id)!.document;
   }
 
-  private chooserFor(override: ModelEntry | undefined): Chooser {
-    return new Chooser(this.library, this.registry, { chosen: this.chosen!, override, standIn: true });
+  private chooserFor(override: ModelEntry | undefined, chosen = this.chosen!): Chooser {
+    return new Chooser(this.library, this.registry, { chosen, override, standIn: true });
   }
 }

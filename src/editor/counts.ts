@@ -89,10 +89,6 @@ export class Counts extends Feature {
     }
   }
 
-  overrideOf(document: vscode.TextDocument): ModelEntry | undefined {
-    return this.registry.named(this.overrides.get(document.uri.toString()) ?? '');
-  }
-
   /** Counts a document with a model whatever it names or, given none, stops doing so. */
   setOverride(document: vscode.TextDocument, modelId: string | undefined): void {
     const id = document.uri.toString();
@@ -147,7 +143,7 @@ export class Counts extends Feature {
     return {
       id: document.uri.toString(),
       type: fileTypeOf(document.uri.path, document.languageId),
-      override: this.overrideOf(document),
+      override: this.registry.named(this.overrides.get(document.uri.toString()) ?? ''),
       get version(): number {
         return document.version;
       },

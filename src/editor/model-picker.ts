@@ -39,21 +39,17 @@ export class ModelPicker extends Feature {
 
   /** Makes a model the chosen one, and also the active file's if that names another. */
   async select(entry: ModelEntry): Promise<void> {
-    const { document, state } = this.active;
-    const followsChoice = state.kind === 'counted' && state.status.summary?.model.isDefault;
-    const lacksChosen =
-      state.kind === 'counted' &&
-      !state.status.summary &&
-      state.status.missing[0]?.id === this.counts.settings.chosen.id;
+    const { document } = this.active;
     if (!isOnDisk(entry, this.store)) void this.downloads.fetch(entry);
-    if (document) this.counts.setOverride(document, followsChoice || lacksChosen ? undefined : entry.id);
+    if (document) this.counts.setOverride(document, entry.id);
     await chooseModel(entry.id);
   }
 
   private show(): void {
     const { document, state } = this.active;
     const { entries } = this.counts.registry;
-    const currentId = (state.kind === 'counted' && state.status.summary?.model.id) || this.counts.settings.chosen.id;
+    const model = state.kind === 'counted' ? state.status.summary?.model : undefined;
+    const currentId = (model ?? this.counts.settings.chosen).id;
     const onDisk = new Set(entries.filter((entry) => isOnDisk(entry, this.store)));
     const results = new Map<string, Summary | string>();
 
@@ -74,7 +70,7 @@ export class ModelPicker extends Feature {
         separator('needs a download'),
         ...itemsFor(entries.filter((entry) => !onDisk.has(entry))),
         separator(''),
-        ...this.actions(document),
+        ...this.actions(model?.isPicked ? document : undefined),
       ];
       picker.activeItems = picker.items.filter((item) =>
         focused ? item.label === focused.label && item.entry === focused.entry : item.entry?.id === currentId,
@@ -107,13 +103,13 @@ export class ModelPicker extends Feature {
     });
   }
 
-  private actions(document: vscode.TextDocument | undefined): Item[] {
+  private actions(overridden: vscode.TextDocument | undefined): Item[] {
     const follow = {
       label: '$(discard) Use the model that the request names',
-      run: (): void => this.counts.setOverride(document!, undefined),
+      run: (): void => this.counts.setOverride(overridden!, undefined),
     };
     return [
-      ...(document && this.counts.overrideOf(document) ? [follow] : []),
+      ...(overridden ? [follow] : []),
       { label: '$(add) Add a Hugging Face repository…', run: async () => this.add(await askForRepository()) },
       { label: '$(new-folder) Add a local folder…', run: async () => this.add(await askForFolder()) },
     ];

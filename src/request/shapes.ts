@@ -43,40 +43,35 @@ function formOf(node: JsonNode, url: string | undefined): Body['form'] | undefin
   const model = node.string('model');
   if (model !== undefined && node.string('text') !== undefined) return 'text';
 
-  // In a translation file, "model" is followed by a word and not by an id.
-  const namesModel = model !== undefined && /^\S*[\d/-]\S*$/.test(model);
+  // Translation and configuration files have keys such as "model", "messages" and "input" too.
+  const hasUsualFields =
+    node.children.filter(({ key }) => USUAL_FIELDS.has(key!)).length > node.children.length * (2 / 3);
   const messages = node.get('messages');
   if (messages) {
-    const isList = messages.type === 'array';
-    const looksRight = messages.children.some(
-      (child) => isList && (isMessage(child) || ROLE.test(child.string('role') ?? '')),
+    const items = messages.type === 'array' ? messages.children : undefined;
+    const hasRoles = items?.some(
+      (item) => ROLE.test(item.string('role') ?? '') || (item.get('role') && item.get('content')),
     );
-    const isEmpty = isList && messages.children.length === 0;
-    const hasCompany = node.children.length === 1 || ['system', 'tools', 'max_tokens'].some((key) => node.get(key));
-    const hasRoles = isList && messages.children.some((child) => child.get('role') && child.get('content'));
-    return looksRight || hasRoles || namesModel || (isList && model !== undefined) || (isEmpty && hasCompany)
-      ? 'chat'
-      : undefined;
+    const namesModel = model !== undefined && (items !== undefined || /^\S*[\d/-]\S*$/.test(model));
+    return hasRoles || namesModel || (items?.length === 0 && hasUsualFields) ? 'chat' : undefined;
   }
 
   const input = node.get('input');
-  if (input?.type === 'string' || input?.type === 'array') {
-    if (url ? /\/embeddings\b/.test(url) : /embed/i.test(model ?? '')) return 'embeddings';
-    if (namesModel || /\/responses\b/.test(url ?? '') || input.children.some(isMessage)) return 'responses';
-    // With "output" beside them, these are the fields of an instruction dataset.
-    if (
-      node.string('instructions') !== undefined &&
-      !node.get('output') &&
-      node.children.length <= 3 &&
-      input.text.includes(' ')
-    )
-      return 'responses';
-  }
-  if (namesModel && node.string('instructions') !== undefined) return 'responses';
-  const hasTools = (node.get('tools') ?? node.get('functions'))?.children.some(isTool);
-  if (hasTools) return input ? 'responses' : 'chat';
-  return namesModel && node.get('system') ? 'chat' : undefined;
+  const hasInput = input?.type === 'string' || input?.type === 'array';
+  if (hasInput && (url ? /\/embeddings\b/.test(url) : /embed/i.test(model ?? ''))) return 'embeddings';
+  if (hasInput && (/\/responses\b/.test(url ?? '') || input.children.some(isMessage))) return 'responses';
+  const marks = [hasInput, model !== undefined, node.string('instructions') !== undefined];
+  if (hasUsualFields && marks.filter(Boolean).length > 1) return 'responses';
+
+  if ((node.get('tools') ?? node.get('functions'))?.children.some(isTool)) return input ? 'responses' : 'chat';
+  return hasUsualFields && model !== undefined && node.get('system') ? 'chat' : undefined;
 }
+
+const USUAL_FIELDS = new Set(
+  `model messages system input instructions tools tool_choice parallel_tool_calls reasoning reasoning_effort thinking text
+  response_format max_tokens max_completion_tokens max_output_tokens temperature top_p stream store metadata include user
+  truncation previous_response_id conversation prompt_cache_key service_tier background`.split(/\s+/),
+);
 
 const ROLE = /^(system|developer|user|assistant|tool|function)$/;
 
