@@ -123,6 +123,7 @@ describe('the status bar', () => {
     await editor.open('hello.txt');
     await expectStatus(label(3));
     await editor.command('Promptscale: Restart Counter');
+    await editor.goTo(1);
     await editor.type('Oh ');
     await expectStatus(label(4));
   });
@@ -169,7 +170,7 @@ describe('the breakdown', () => {
     await editor.press('Enter');
     await expect.poll(() => row(/^assistant/).getAttribute('aria-selected')).toBe('true');
 
-    await editor.open('request.json');
+    await editor.focusGroup(0);
     await editor.goTo(lineOf(REQUEST, 'concise'), 20);
     await expect.poll(() => row(/^system/).getAttribute('aria-selected')).toBe('true');
 
@@ -191,7 +192,7 @@ describe('the breakdown', () => {
     const before = await scrolled();
     expect(before).toBeGreaterThan(1000);
 
-    await editor.open('many.json');
+    await editor.focusGroup(0);
     await editor.goTo(lineOf(MANY, 'number 150'), 19);
     await editor.type('New ');
     await row(/^text.*New Message number 150$/).waitFor();
@@ -252,7 +253,7 @@ describe('in the source', () => {
     await editor.goTo(1, line('Hello').indexOf('Hello') + 1);
     await editor.type('Oh ');
     await expect.poll(() => editor.shown(1)).toBe(promptOf(line('Oh Hello')));
-    await editor.command('View: Focus Second Editor Group');
+    await editor.focusGroup(1);
     await editor.type('x');
     await editor.page.getByText('Cannot edit in read-only editor').first().waitFor();
     await expectStatus(label(tokensOf(line('Oh Hello'))));
@@ -333,6 +334,8 @@ describe('other places where prompts live', () => {
       .click({ button: 'right' });
     await editor.page.getByRole('menuitem', { name: 'Count Tokens' }).click({ delay: 300 });
     const view = editor.page.locator('.pane', { hasText: 'binary file skipped' });
+    await view.waitFor();
+    await editor.page.locator('.pane-header', { hasText: 'Zoë' }).click({ position: { x: 10, y: 10 } });
     await expect
       .poll(async () => (await view.locator('.monaco-list-row').allInnerTexts()).map(clean))
       .toEqual(

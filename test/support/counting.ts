@@ -15,7 +15,7 @@ export const load = (name = DEFAULT_MODEL) => library.load(new Registry().resolv
 export function open(text, { type = 'json', model = undefined, details = {} } = {}) {
   const registry = new Registry({ details });
   const preferences = {
-    chosen: registry.resolve(DEFAULT_MODEL),
+    chosen: registry.resolve(model ?? DEFAULT_MODEL),
     override: model && registry.resolve(model),
     standIn: true,
   };

@@ -19,19 +19,14 @@ const QUIET = {
 };
 
 /** Makes a profile with the packaged extension installed, and returns the arguments that select it. */
-export function prepareProfile(editor, folder, settings = {}) {
+export function prepareProfile(editor, folder, settings = {}, extensions = []) {
   mkdirSync(join(folder, 'data', 'User'), { recursive: true });
   writeFileSync(join(folder, 'data', 'User', 'settings.json'), JSON.stringify({ ...QUIET, ...settings }, null, 2));
   const profile = ['--user-data-dir', join(folder, 'data'), '--extensions-dir', join(folder, 'extensions')];
   if (!editor.desktop) profile.push('--config', join(folder, 'config.yaml'));
 
-  const [command, ...args] = [
-    ...editor.cli,
-    ...profile,
-    '--install-extension',
-    join(ROOT, 'promptscale.vsix'),
-    '--force',
-  ];
+  const installs = [join(ROOT, 'promptscale.vsix'), ...extensions].flatMap((vsix) => ['--install-extension', vsix]);
+  const [command, ...args] = [...editor.cli, ...profile, ...installs, '--force'];
   const shell = process.platform === 'win32';
   const quoted = (arg) => (shell ? `"${arg}"` : arg);
   execFileSync(quoted(command), args.map(quoted), {

@@ -37,16 +37,21 @@ export async function openWorkbench({
   env = {},
   restricted = false,
   size = { width: 1360, height: 820 },
-  scale = 1,
-  workspace = folderWith(files),
+  extensions = [],
 } = {}) {
+  const workspace = folderWith(files);
   const editor = await findEditor();
   const home = folderWith();
-  const profile = prepareProfile(editor, home, {
-    ...LITERAL_TYPING,
-    'security.workspace.trust.startupPrompt': 'never',
-    ...settings,
-  });
+  const profile = prepareProfile(
+    editor,
+    home,
+    {
+      ...LITERAL_TYPING,
+      'security.workspace.trust.startupPrompt': 'never',
+      ...settings,
+    },
+    extensions,
+  );
   const args = [...profile, ...(restricted ? [] : ['--disable-workspace-trust'])];
   const environment = { PROMPTSCALE_CACHE: join(home, 'store'), ...env };
 
@@ -63,7 +68,6 @@ export async function openWorkbench({
     const browser = await chromium.launch({ executablePath: findBrowser(), args: OFFLINE_BROWSER });
     const page = await browser.newPage({
       viewport: size,
-      deviceScaleFactor: scale,
       permissions: ['clipboard-read', 'clipboard-write'],
     });
     await page.goto(server.url);
@@ -145,14 +149,28 @@ class Workbench {
     await this.press('Enter');
   }
 
-  async command(title) {
-    await this.press('F1');
-    await this.pick(title, `>${title}`);
+  /** The command before may still move the focus, which closes the palette, so it is opened until it stays. */
+  async fromPalette(filter, entry) {
+    for (let attempt = 1; ; attempt++) {
+      await this.press('F1');
+      try {
+        await this.page.locator('.quick-input-box input').fill(filter, { timeout: 1000 });
+        return await this.picks
+          .filter({ hasText: entry })
+          .first()
+          .click({ timeout: 1000 * attempt });
+      } catch (error) {
+        if (attempt === 8) throw error;
+      }
+    }
+  }
+
+  command(title) {
+    return this.fromPalette(`>${title}`, title);
   }
 
   async open(name) {
-    await this.press('F1');
-    await this.pick(name);
+    await this.fromPalette(name, name);
     await this.page.locator('.editor-group-container.active .tab.active', { hasText: name }).waitFor();
     await this.page.locator(`.editor-group-container.active .monaco-editor.focused[data-uri$="${name}"]`).waitFor();
   }
@@ -163,9 +181,14 @@ class Workbench {
     writeFileSync(join(this.workspace, '.vscode', 'settings.json'), JSON.stringify(settings));
   }
 
+  async focusGroup(index) {
+    const group = this.page.locator('.editor-group-container').nth(index);
+    await group.locator('.tab.active').click();
+    await group.locator('.monaco-editor.focused').waitFor();
+  }
+
   async goTo(line, column = 1) {
-    await this.press('F1');
-    await this.answer(`:${line}:${column}`);
+    await this.fromPalette(`:${line}:${column}`, `line ${line}`);
   }
 
   /** The text that an editor group shows, inlay hints included. */

@@ -1,0 +1,58 @@
+// In a fresh process: loads a tokenizer, and counts a file twice. Arguments: counter, model, file.
+import { readFileSync } from 'node:fs';
+import { Chooser } from '../../../src/count/chooser';
+import { Document } from '../../../src/count/document';
+import { ModelLibrary } from '../../../src/models/library';
+import { Registry } from '../../../src/models/registry';
+import { Store } from '../../../src/models/store';
+import { libraryCounter, libraryRequestCounter } from './peers';
+
+const [counter, model, file] = process.argv.slice(2);
+const isRequest = file.endsWith('.json');
+
+const LOADERS = {
+  async promptscale() {
+    const registry = new Registry();
+    const chooser = new Chooser(new ModelLibrary(new Store(), process.env.PROMPTSCALE_DIST), registry, {
+      chosen: registry.resolve(model),
+    });
+    chooser.choose();
+    return (text) => new Document(text, isRequest ? 'json' : 'text', chooser).status().summary.tokens;
+  },
+  library: async () => (isRequest ? libraryRequestCounter : libraryCounter)(model),
+  async gpt() {
+    const { countTokens } = await import('./gpt');
+    return countTokens;
+  },
+};
+
+function megabytes() {
+  globalThis.gc();
+  const { heapUsed, external } = process.memoryUsage();
+  return (heapUsed + external) / 1e6;
+}
+
+async function measure() {
+  const text = readFileSync(file, 'utf8');
+  const before = megabytes();
+  const times = [performance.now()];
+  const count = await LOADERS[counter]();
+  times.push(performance.now());
+  const memory = megabytes() - before;
+  times.push(performance.now());
+  const tokens = count(text);
+  times.push(performance.now());
+  if (counter !== 'library' || isRequest) count(text);
+  times.push(performance.now());
+  console.log(
+    JSON.stringify({
+      tokens,
+      memory,
+      load: times[1] - times[0],
+      first: times[3] - times[2],
+      again: times[4] - times[3],
+    }),
+  );
+}
+
+void measure();

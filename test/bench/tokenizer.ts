@@ -1,0 +1,69 @@
+import { BYTE_LEVEL_JSON } from '../support/paths';
+import { KINDS, MB, textOf } from './inputs';
+import { expectSame, fileOf, fileWith, fresh, heading, row, sharedModels } from './measure';
+
+const ours = (model, file, runs = 5) => fresh(runs, 'first-count', 'promptscale', model, file);
+const gpt = (file) => fresh(3, 'first-count', 'gpt', '', file);
+const library = (model, file) => fresh(1, 'first-count', 'library', model, file);
+const sizeOf = (kind, bytes) =>
+  bytes < MB ? '10 KB' : `${Number((Buffer.byteLength(textOf(kind, bytes)) / MB).toFixed(1))} MB`;
+
+export function firstCount() {
+  const repeats = [];
+  heading('First count of unseen text in a fresh process, o200k_base', 'Promptscale', 'gpt-tokenizer');
+  for (const bytes of [10_000, MB, 4 * MB]) {
+    for (const kind of KINDS) {
+      const file = fileOf(kind, bytes);
+      const [mine, theirs] = [ours('o200k_base', file), gpt(file)];
+      expectSame(kind, mine.tokens, theirs.tokens);
+      row(`${kind}, ${sizeOf(kind, bytes)}`, mine.first, theirs.first, { atLeast: bytes >= MB ? 5 : undefined });
+      if (bytes === MB) repeats.push([`${kind}, 1 MB`, mine.again, theirs.again]);
+    }
+  }
+  heading('The same text a second time', 'Promptscale', 'gpt-tokenizer');
+  for (const repeat of repeats) row(...repeat);
+}
+
+export function pipelines() {
+  heading('First count with other pipelines', 'Promptscale', '@huggingface/tokenizers');
+  const compare = (name, model, file) => {
+    const [mine, theirs] = [ours(model, file, 3), library(model, file)];
+    // The library splits Laguna's line ends wrongly.
+    if (!name.startsWith('laguna')) expectSame(name, mine.tokens, theirs.tokens);
+    row(name, mine.first, theirs.first, { atLeast: 25 });
+  };
+  for (const [name, model] of sharedModels('deepseek-v4')) {
+    for (const bytes of [MB, 4 * MB])
+      for (const kind of KINDS) compare(`${name}, ${kind}, ${sizeOf(kind, bytes)}`, model, fileOf(kind, bytes));
+  }
+  const mixed = fileWith(KINDS.map((kind) => textOf(kind, 0.8 * MB)).join('\n'));
+  for (const [name, model] of sharedModels(...BYTE_LEVEL_JSON.filter((name) => !/qwen|llama|deepseek/.test(name))))
+    compare(`${name}, all five, 4 MB`, model, mixed);
+
+  heading('Kimi, whose rank file neither peer reads, against o200k_base', 'Promptscale', 'gpt-tokenizer');
+  for (const [name, model] of sharedModels('kimi-k3'))
+    row(`${name}, all five, 4 MB`, ours(model, mixed, 3).first, gpt(mixed).first, { atLeast: 5 });
+}
+
+export function loading() {
+  heading('A prepared model, ready to count', 'Promptscale', '@huggingface/tokenizers');
+  for (const [name, model] of sharedModels('deepseek-v4', 'mimo-v2.5')) {
+    const [mine, theirs] = [ours(model, fileWith('Hello')), library(model, fileWith('Hello'))];
+    row(`${name}, time`, mine.load, theirs.load, { atLeast: 10 });
+    row(`${name}, memory`, mine.memory, theirs.memory, { atLeast: 4, unit: 'MB' });
+  }
+}
+
+export function runs() {
+  heading('One character repeated', '8 MB', '0.8 MB');
+  for (const [name, character] of Object.entries({
+    'a letter': 'a',
+    spaces: ' ',
+    digits: '7',
+    'a Chinese character': '漢',
+  })) {
+    const time = (bytes) =>
+      ours('o200k_base', fileWith(character.repeat(bytes / Buffer.byteLength(character))), 3).first;
+    row(name, time(8 * MB), time(0.8 * MB), { atMost: 15 });
+  }
+}

@@ -1,0 +1,60 @@
+// `npm run check:hub`: downloads the catalogue afresh, counts a sample with each model, and reports
+// every file that differs from what the catalogue expects. It needs network access.
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { Chooser } from '../../src/count/chooser';
+import { Document } from '../../src/count/document';
+import { CATALOGUE } from '../../src/models/catalogue';
+import { download } from '../../src/models/download';
+import { readConfig, VOCABULARIES } from '../../src/models/files';
+import { ModelLibrary } from '../../src/models/library';
+import { Registry } from '../../src/models/registry';
+import { Store } from '../../src/models/store';
+import { DIST, ROOT } from '../support/paths';
+
+const SAMPLE = readFileSync(join(ROOT, 'media', 'examples', 'agent-request.json'), 'utf8');
+
+function countSample(entry, store) {
+  const chooser = new Chooser(new ModelLibrary(store, DIST), new Registry(), { chosen: entry, override: entry });
+  const { summary, error } = new Document(SAMPLE, 'json', chooser).status();
+  if (error) throw new Error(error.message);
+  return summary;
+}
+
+async function check(row, store) {
+  const { repository, revision } = row;
+  const listed = new Registry().resolve(row.id);
+  // The built-in model is fetched too, so that it can be compared with its publisher's files.
+  const entry = { ...listed, source: { kind: 'hub', repository, revision } };
+  await download(entry, store);
+
+  const { folder, manifest } = store.find(repository, revision, true);
+  const vocabulary = VOCABULARIES.find((name) => manifest.files[name]);
+  const { sha256 } = manifest.files[vocabulary];
+  const { tokens, caveats } = countSample(entry, store);
+  const builtIn = row.builtIn ? countSample(listed, store).tokens : tokens;
+  const differences = [
+    manifest.fromMain && `revision ${revision} is gone; main is at ${manifest.commit}`,
+    !sha256.startsWith(row.vocabularyHash ?? '') && `${vocabulary} has SHA-256 ${sha256}, not ${row.vocabularyHash}…`,
+    Boolean(readConfig(folder).templates) !== row.hasTemplate &&
+      `it ${row.hasTemplate ? 'lacks' : 'has'} a chat template`,
+    builtIn !== tokens && `the built-in model counts ${builtIn}`,
+    ...caveats,
+  ];
+  return { result: `${tokens} tokens`, differences: differences.filter(Boolean) };
+}
+
+async function checkAll(store) {
+  for (const row of CATALOGUE) {
+    const { result, differences } = await check(row, store).catch((error) => ({
+      result: 'failed',
+      differences: [error.message],
+    }));
+    console.log([`${row.label}: ${result}`, ...differences].join('\n  '));
+    if (differences.length > 0) process.exitCode = 1;
+  }
+}
+
+const folder = mkdtempSync(join(tmpdir(), 'promptscale-'));
+void checkAll(new Store(folder)).finally(() => rmSync(folder, { recursive: true }));
