@@ -5,6 +5,7 @@ import { count, type CountOptions } from './count';
 import { listModels } from './models';
 import { complain, FAILED } from './output';
 import { prompt } from './prompt';
+import { serve } from './serve';
 
 const MODEL_HELP = 'a hosted id, o200k_base, a hub repository (org/name) or a folder';
 
@@ -51,7 +52,6 @@ program
   .option('--port <port>', 'the port to listen on; 0 takes a free one', wholeNumber(65535))
   .option('--add <model...>', 'also serve these hub repositories or folders')
   .action(async (options: { port?: number; add?: string[] }) => {
-    const { serve } = await import('./serve');
     process.exitCode = await serve(options.port, options.add);
   });
 

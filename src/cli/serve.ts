@@ -1,5 +1,7 @@
-import { createKey, DEFAULT_PORT } from '../endpoint/defaults';
-import { type EndpointHost, Server } from '../endpoint/server';
+import { join } from 'node:path';
+import { Thread } from '../count/rpc';
+import { createKey, DEFAULT_PORT, ENDPOINT_WORKER } from '../endpoint/defaults';
+import type { EndpointHost, EndpointSettings, Server } from '../endpoint/server';
 import { Registry } from '../models/registry';
 import { Store } from '../models/store';
 import { complain, FAILED, say } from './output';
@@ -22,11 +24,16 @@ export async function serve(port = DEFAULT_PORT, extraModels: string[] = []): Pr
     },
   };
 
-  const listening = await new Server({ store: store.path, models: { added } }, () => host).listen(port, key);
+  const settings: EndpointSettings = { store: store.path, models: { added } };
+  const server = new Thread<Server>(join(__dirname, ENDPOINT_WORKER), settings, host);
+  const listening = await server.remote.listen(port, key);
   if ('failure' in listening) {
     complain(`promptscale: ${listening.failure} Choose another with --port.`);
+    server.stop();
     return FAILED;
   }
   say([`Listening on ${listening.address}`, `API key: ${givenKey ? 'taken from PROMPTSCALE_API_KEY' : key}`]);
-  return 0;
+  await server.ended;
+  complain('promptscale: the server stopped unexpectedly.');
+  return FAILED;
 }

@@ -3,7 +3,7 @@ import type { ModelEntry, Registry } from '../models/registry';
 import type { ModelInfo } from './report';
 import { preview } from './wording';
 
-export interface Choice extends Model {
+export interface Choice extends Omit<Model, 'note'> {
   info: ModelInfo;
   caveats: string[];
   notes: string[];
@@ -74,7 +74,8 @@ export class Chooser {
     if (!model) throw new ModelMissing(entry);
     const { id, label, contextWindow, inputPrice } = entry;
     return {
-      ...model,
+      tokenizer: model.tokenizer,
+      format: model.format,
       info: { id, label, reason, isPicked, contextWindow, inputPrice },
       caveats: model.tokenizer.caveat ? [model.tokenizer.caveat] : [],
       notes: model.note ? [model.note] : [],

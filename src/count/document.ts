@@ -1,8 +1,7 @@
 import { ModelError } from '../models/errors';
 import { mayHoldRequest } from '../request/shapes';
-import { ChunkedText, type Edit } from '../tokenizer/chunked-text';
+import type { Edit } from '../tokenizer/chunked-text';
 import { TokenizerError } from '../tokenizer/tokenizer';
-import { countCodePoints } from '../tokenizer/unicode';
 import { type Chooser, ModelMissing } from './chooser';
 import type { Counter } from './counter';
 import { detect, type Detected, HEAD_LENGTH, mayBeStructured } from './detect';
@@ -12,14 +11,9 @@ import { LinesCounter } from './lines-counter';
 import { sectionRows } from './markdown';
 import { errorAt, NOWHERE, type Range, type Row, type Status, type Summary } from './report';
 import type { RequestReport } from './request-report';
+import { SourceText } from './source-text';
 import { TextCounter } from './text-counter';
 
-export interface Size {
-  characters: number;
-  bytes: number;
-}
-
-const STORAGE_CHUNK = 1 << 14;
 /** Up to this length, every edit checks what kind of document it has made. */
 const SMALL = 1 << 15;
 const LARGE_EDIT = 256;
@@ -27,7 +21,7 @@ const NEARBY = 64;
 
 /** The one way in: a text of any kind, and its count, kept current under edits. */
 export class Document {
-  readonly text: ChunkedText<Size>;
+  readonly text: SourceText;
   private kind: Detected['kind'] | undefined;
   private current: Counter | undefined;
   private mayHaveChangedKind = true;
@@ -41,7 +35,7 @@ export class Document {
     readonly type: FileType,
     private chooser: Chooser,
   ) {
-    this.text = new ChunkedText(unedited ?? '', splitEvenly);
+    this.text = new SourceText(unedited ?? '');
   }
 
   /** Valid after `status` has given a summary. */
@@ -96,16 +90,6 @@ export class Document {
       return this.reportAt(offset)?.tree;
     const children = this.sectionTree?.children ?? sectionRows(this.wholeText(), this.current.index);
     return (this.sectionTree ??= { kind: 'total', label: 'Total', tokens: summary.tokens, children });
-  }
-
-  size(): Size {
-    const size = { characters: 0, bytes: 0 };
-    for (const chunk of this.text.chunks) {
-      chunk.memo ??= { characters: countCodePoints(chunk.text), bytes: Buffer.byteLength(chunk.text) };
-      size.characters += chunk.memo.characters;
-      size.bytes += chunk.memo.bytes;
-    }
-    return size;
   }
 
   wholeText(): string {
@@ -167,12 +151,4 @@ export class Document {
         return new HttpCounter(this.text, this.chooser);
     }
   }
-}
-
-function splitEvenly(text: string): string[] {
-  const count = Math.max(Math.round(text.length / STORAGE_CHUNK), 1);
-  const size = Math.ceil(text.length / count);
-  const cut = (index: number): number =>
-    index * size + Number(index > 0 && text.codePointAt(index * size - 1)! > 0xffff);
-  return Array.from({ length: count }, (_, index) => text.slice(cut(index), cut(index + 1)));
 }

@@ -1,4 +1,4 @@
-import MarkdownIt from 'markdown-it';
+import type MarkdownIt from 'markdown-it';
 import type { TokenIndex } from '../tokenizer/token-index';
 import type { Row } from './report';
 
@@ -56,8 +56,10 @@ function sectionsOf(text: string): Section[] {
   const body = text.slice(bodyStart);
   const lineStarts = [0, ...Array.from(body.matchAll(/\r\n?|\n/g), (ending) => ending.index + ending[0].length)];
 
+  // eslint-disable-next-line @typescript-eslint/no-require-imports -- loading it at the start would slow every command
+  const Parser = require('markdown-it') as typeof MarkdownIt;
   // As text, `<instructions>` does not swallow the heading on the next line, as an HTML block would.
-  const tokens = new MarkdownIt({ html: false })
+  const tokens = new Parser({ html: false })
     .disable(['inline', 'linkify', 'replacements', 'smartquotes'])
     .parse(body, {});
   const headings = tokens.flatMap(({ type, level, map, tag }, at): Section[] =>

@@ -47,9 +47,13 @@ export class PromptTokens {
   /** The tokens of each origin that wrote anything. A token goes to the origin of its middle. */
   tally(): Tally {
     const tally: Tally = new Map();
+    const add = (origin: Origin | undefined, tokens: number): void =>
+      void tally.set(origin, (tally.get(origin) ?? 0) + tokens);
     this.segments.forEach(({ text }, index) => {
-      const spans = spansOf(text);
       const { tokens } = this.tokenised[index]!;
+      if (typeof text === 'string' || !text.parts)
+        return add(typeof text === 'string' ? undefined : text.origin, countOf(tokens));
+      const spans = spansOf(text);
       const indexed = tokens instanceof TokenIndex ? tokens.tokensBefore(spans.map(({ end }) => end)) : undefined;
       let before = 0;
       spans.forEach(({ end, origin }, span) => {
@@ -57,7 +61,7 @@ export class PromptTokens {
           span === spans.length - 1
             ? countOf(tokens)
             : (indexed?.[span] ?? firstTokenFrom(tokens as number[], end, before));
-        tally.set(origin, (tally.get(origin) ?? 0) + upTo - before);
+        add(origin, upTo - before);
         before = upTo;
       });
     });

@@ -9,11 +9,13 @@ import type { TokenRun } from '../tokenizer/token-index';
 import { type Hint, hintsIn, type Hover, hoverAt } from './annotations';
 import { Chooser } from './chooser';
 import { type FileType, fileTypeOf } from './file-type';
-import { Document, type Size } from './document';
+import { Document } from './document';
 import { countFile } from './files';
 import { countFolder, type FolderCount } from './folder';
 import { type Opened, type Outline, outlineOf } from './outline';
 import type { Range, Status, Summary } from './report';
+import type { RequestReport } from './request-report';
+import type { Position, Size } from './source-text';
 import { type Statistics, statisticsOf } from './statistics';
 import { TextCounter } from './text-counter';
 
@@ -35,6 +37,13 @@ export interface ServiceHost {
   /** Downloads a model, and returns the cause if that fails. */
   fetchModel(entry: ModelEntry): Promise<string | undefined>;
 }
+
+export interface Span {
+  start: Position;
+  end: Position;
+}
+
+const TOP: Position = { line: 0, character: 0 };
 
 interface Open {
   document: Document;
@@ -86,58 +95,59 @@ export class CountService {
     this.arriving.delete(id);
   }
 
-  status(id: string, selections: Range[] = [], cursor = 0): Status {
+  status(id: string, selections: Span[] = [], cursor = TOP): Status {
     const document = this.documentOf(id);
     const status = document.status();
     return {
       ...status,
-      selected: selections.length > 0 ? document.tokensOf(selections) : undefined,
-      current: status.summary?.kind === 'dataset' ? document.reportAt(cursor)?.outcome().summary : undefined,
+      selected:
+        selections.length > 0 ? document.tokensOf(selections.map((span) => rangeOf(document, span))) : undefined,
+      current: status.summary?.kind === 'dataset' ? this.reportAt(id, cursor)?.outcome().summary : undefined,
     };
   }
 
-  hover(id: string, offset: number): Hover | undefined {
-    return hoverAt(this.documentOf(id), offset);
+  hover(id: string, position: Position): Hover | undefined {
+    const document = this.documentOf(id);
+    return hoverAt(document, document.text.offsetAt(position));
   }
 
-  hints(id: string, range: Range): Hint[] {
-    return hintsIn(this.documentOf(id), range);
+  hints(id: string, span: Span): Hint[] {
+    const document = this.documentOf(id);
+    return hintsIn(document, rangeOf(document, span));
   }
 
-  overview(id: string, opened: Opened, cursor: number): Overview {
+  overview(id: string, opened: Opened, cursor: Position): Overview {
     const document = this.documentOf(id);
     const status = this.status(id, [], cursor);
-    const tree = document.treeAt(cursor);
+    const offset = document.text.offsetAt(cursor);
+    const tree = document.treeAt(offset);
     return {
       status,
-      outline: tree && outlineOf(tree, opened, cursor),
-      size: document.counter instanceof TextCounter ? document.size() : undefined,
+      outline: tree && outlineOf(tree, opened, offset),
+      size: document.counter instanceof TextCounter ? document.text.size() : undefined,
       statistics:
         status.summary?.kind === 'dataset' && !status.error ? statisticsOf(document.counter!.entries()) : undefined,
     };
   }
 
   /** The prompt of the request at the cursor, or why there is none. */
-  prompt(id: string, cursor: number): { text: string } | { error: string } {
+  prompt(id: string, cursor: Position): { text: string } | { error: string } {
     const { error } = this.documentOf(id).status();
-    const report = this.documentOf(id).reportAt(cursor);
-    return error || !report
-      ? { error: error?.message ?? 'There is no request here.' }
-      : { text: promptText(report.prompt) };
+    const report = this.reportAt(id, cursor);
+    return !report ? { error: error?.message ?? 'There is no request here.' } : { text: promptText(report.prompt) };
   }
 
   /** The request at the cursor, as strict JSON with any variables filled in, and its count. */
-  request(id: string, cursor: number): { json: string; summary: Summary } | undefined {
-    const document = this.documentOf(id);
-    const report = document.status().error ? undefined : document.reportAt(cursor);
+  request(id: string, cursor: Position): { json: string; summary: Summary } | undefined {
+    const report = this.reportAt(id, cursor);
     return report && { json: printNode(report.request.node), summary: report.outcome().summary };
   }
 
   /** The tokens in a range of a text or, given the cursor in a request, of its prompt. */
-  tokensIn(id: string, range: Range, cursor?: number): TokenRun | undefined {
+  tokensIn(id: string, range: Range, cursor?: Position): TokenRun | undefined {
     const document = this.documentOf(id);
     if (document.status().error) return undefined;
-    if (cursor !== undefined) return document.reportAt(cursor)?.tokens.tokensIn(range);
+    if (cursor !== undefined) return this.reportAt(id, cursor)?.tokens.tokensIn(range);
     return document.counter instanceof TextCounter ? document.counter.index.tokensIn(range) : undefined;
   }
 
@@ -168,6 +178,11 @@ export class CountService {
     });
   }
 
+  private reportAt(id: string, cursor: Position): RequestReport | undefined {
+    const document = this.documentOf(id);
+    return document.status().error ? undefined : document.reportAt(document.text.offsetAt(cursor));
+  }
+
   private documentOf(id: string): Document {
     return this.open.get(id)!.document;
   }
@@ -175,4 +190,8 @@ export class CountService {
   private chooserFor(override: ModelEntry | undefined, chosen = this.chosen!): Chooser {
     return new Chooser(this.library, this.registry, { chosen, override, standIn: true });
   }
+}
+
+function rangeOf({ text }: Document, { start, end }: Span): Range {
+  return { start: text.offsetAt(start), end: text.offsetAt(end) };
 }

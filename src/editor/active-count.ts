@@ -1,9 +1,10 @@
 import * as vscode from 'vscode';
 import { DocumentRefused } from '../count/client';
 import type { Status } from '../count/report';
+import type { Position } from '../count/source-text';
 import type { ModelEntry } from '../models/registry';
 import { coalesce } from './coalesce';
-import { type Counts, toOffsets } from './counts';
+import { type Counts, toPosition, toSpan } from './counts';
 import type { Downloads } from './downloads';
 import { Feature, setContext } from './feature';
 import { sourceOfPrompt } from './prompt-view';
@@ -26,7 +27,6 @@ export class ActiveCount extends Feature {
   document: vscode.TextDocument | undefined;
 
   private selections: readonly vscode.Selection[] = [];
-  private isDataset = false;
   private slow: NodeJS.Timeout | undefined;
   private readonly recount: () => void;
 
@@ -68,14 +68,8 @@ export class ActiveCount extends Feature {
     this.follow();
   }
 
-  /** Working out an offset takes a pass over the document's lines, so it is done only on demand. */
-  cursor(): number {
-    const [selection] = this.selections;
-    return selection && this.document ? this.document.offsetAt(selection.active) : 0;
-  }
-
-  cursorLine(): number {
-    return this.selections[0]?.active.line ?? 0;
+  get cursor(): Position {
+    return toPosition(this.selections[0]?.active ?? new vscode.Position(0, 0));
   }
 
   private missing(): ModelEntry[] {
@@ -102,7 +96,6 @@ export class ActiveCount extends Feature {
   }
 
   private restart(): void {
-    this.isDataset = false;
     this.publish({ kind: this.document && isCounted(this.document) ? 'counting' : 'none' });
     this.recount();
   }
@@ -117,17 +110,11 @@ export class ActiveCount extends Feature {
     if (!isCounted(document)) return this.publish({ kind: 'excluded' });
 
     this.slow ??= setTimeout(() => this.publish({ kind: 'counting' }), SLOW_MS);
-    const selected = this.selections
-      .filter(({ isEmpty }) => !isEmpty)
-      .map((selection) => toOffsets(document, selection));
-    const cursor = this.isDataset ? this.cursor() : 0;
+    const selected = this.selections.filter(({ isEmpty }) => !isEmpty).map(toSpan);
+    const { cursor } = this;
     const status = await this.counts.ask(document, (service, id) => service.status(id, selected, cursor));
     if (!status || document !== this.document) return this.recount();
 
-    if (this.isDataset !== (status.summary?.kind === 'dataset')) {
-      this.isDataset = !this.isDataset;
-      if (this.isDataset) return this.recount();
-    }
     for (const entry of status.missing) if (this.downloads.mayFetchUnasked(entry)) void this.downloads.fetch(entry);
     const model = status.missing.find((entry) => this.downloads.isRunning(entry));
     this.publish(

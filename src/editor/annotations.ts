@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import { fileTypeOf } from '../count/file-type';
 import { formatCount, plural } from '../count/wording';
 import type { ActiveCount, ActiveState } from './active-count';
-import { type Counts, toOffsets, toRange } from './counts';
+import { type Counts, toPosition, toRange, toSpan } from './counts';
 import { Feature, setContext } from './feature';
 import { configuration, isCounted } from './settings';
 import { inMarkdown } from './text';
@@ -32,8 +32,7 @@ export class Annotations extends Feature implements vscode.HoverProvider, vscode
 
   async provideHover(document: vscode.TextDocument, position: vscode.Position): Promise<vscode.Hover | undefined> {
     if (!this.applies(document)) return undefined;
-    const offset = document.offsetAt(position);
-    const hover = await this.counts.tryAsk(document, (service, id) => service.hover(id, offset));
+    const hover = await this.counts.tryAsk(document, (service, id) => service.hover(id, toPosition(position)));
     if (!hover) return undefined;
     const text = `**${inMarkdown(hover.lead)}** · ${inMarkdown(hover.rest)}${hover.note ? `\n\n${inMarkdown(hover.note)}` : ''}`;
     return new vscode.Hover(new vscode.MarkdownString(text), hover.range && toRange(document, hover.range));
@@ -41,8 +40,7 @@ export class Annotations extends Feature implements vscode.HoverProvider, vscode
 
   async provideInlayHints(document: vscode.TextDocument, range: vscode.Range): Promise<vscode.InlayHint[]> {
     if (!this.applies(document) || !configuration(document).get('inlayHints')) return [];
-    const offsets = toOffsets(document, range);
-    const hints = (await this.counts.tryAsk(document, (service, id) => service.hints(id, offsets))) ?? [];
+    const hints = (await this.counts.tryAsk(document, (service, id) => service.hints(id, toSpan(range)))) ?? [];
     return hints.map(({ offset, tokens, isTotal }) => {
       const label = isTotal ? `Σ ${formatCount(tokens)}` : plural(tokens, 'token');
       return Object.assign(new vscode.InlayHint(document.positionAt(offset), label), {

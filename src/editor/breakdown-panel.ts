@@ -1,7 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { posix } from 'node:path';
 import * as vscode from 'vscode';
-import { fileTypeOf } from '../count/file-type';
 import { type Opened, type Order, PAGE } from '../count/outline';
 import { GROUPS, type Range } from '../count/report';
 import { type Compared, type HostMessage, PANEL_COMMANDS, type PanelMessage, type Subject } from '../panel/protocol';
@@ -119,9 +118,7 @@ export class BreakdownPanel extends Feature {
 
     const { document, version } = state;
     const opened = { order: this.order, rows: this.rowsOf(document) };
-    const hasParts =
-      state.status.summary?.breakdown ?? fileTypeOf(document.uri.path, document.languageId) === 'markdown';
-    const cursor = hasParts ? this.active.cursor() : 0;
+    const { cursor } = this.active;
     const overview = await this.counts.tryAsk(document, (service, id) => service.overview(id, opened, cursor));
     if (!overview || document !== this.active.document || version !== document.version) return;
 

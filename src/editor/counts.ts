@@ -3,13 +3,16 @@ import { CountClient, DocumentRefused, type Source } from '../count/client';
 import { fileTypeOf } from '../count/file-type';
 import type { Range } from '../count/report';
 import type { Remote } from '../count/rpc';
-import type { CountService, ModelSettings } from '../count/service';
+import type { CountService, ModelSettings, Span } from '../count/service';
+import type { Position } from '../count/source-text';
 import { DEFAULT_MODEL } from '../models/catalogue';
-import { type ModelEntry, Registry } from '../models/registry';
+import { Registry } from '../models/registry';
 import { Feature } from './feature';
 import { chosenModel, registrySettings, SECTION } from './settings';
 
-const SLICE = 1 << 18;
+const SLICE = 1 << 16;
+/** A longer insertion is sent as a new document, in slices. */
+const MAX_INSERTION = 1 << 20;
 
 export type Question<T> = (service: Remote<CountService>, id: string) => Promise<T>;
 
@@ -17,8 +20,13 @@ export function toRange(document: vscode.TextDocument, { start, end }: Range): v
   return new vscode.Range(document.positionAt(start), document.positionAt(end));
 }
 
-export function toOffsets(document: vscode.TextDocument, { start, end }: vscode.Range): Range {
-  return { start: document.offsetAt(start), end: document.offsetAt(end) };
+/** The editor's own classes lose their fields on the way to a worker. */
+export function toPosition({ line, character }: vscode.Position): Position {
+  return { line, character };
+}
+
+export function toSpan({ start, end }: vscode.Range): Span {
+  return { start: toPosition(start), end: toPosition(end) };
 }
 
 /** The editor's documents as the worker has them. Every feature asks its questions here. */
@@ -130,7 +138,7 @@ export class Counts extends Feature {
         end: rangeOffset + rangeLength,
         text,
       }));
-      if (edits.some(({ text }) => text.length > 4 * SLICE)) this.client.close(id);
+      if (edits.some(({ text }) => text.length > MAX_INSERTION)) this.client.close(id);
       else this.client.edit(id, edits);
     } else {
       return;

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import * as vscode from 'vscode';
+import type { Position } from '../count/source-text';
 import type { ActiveCount } from './active-count';
 import type { Counts } from './counts';
 import { Feature } from './feature';
@@ -27,7 +28,7 @@ export interface ShownPrompt {
   /** The editor makes its line ends uniform, so offsets into the prompt are offsets into this. */
   text: string;
   /** Which of the source's requests it is. */
-  cursor: number;
+  cursor: Position;
 }
 
 /** The text that the model would receive, as a read-only document that follows its request. */
@@ -63,8 +64,8 @@ export class PromptView extends Feature implements vscode.TextDocumentContentPro
 
   async provideTextDocumentContent(uri: vscode.Uri): Promise<string> {
     const source = sourceAt(uri);
-    const cursor =
-      source === this.active.document ? this.active.cursor() : (this.shown.get(uri.toString())?.cursor ?? 0);
+    const earlier = source === this.active.document ? undefined : this.shown.get(uri.toString());
+    const { cursor } = earlier ?? this.active;
     const answer = source && (await this.counts.tryAsk(source, (service, id) => service.prompt(id, cursor)));
     const text = answer && 'text' in answer ? answer.text : undefined;
     this.shown.set(uri.toString(), { text: text ?? '', cursor });

@@ -29,8 +29,7 @@ export class ProviderCheck extends Feature {
   }
 
   private async check(): Promise<void> {
-    const { document } = this.active;
-    const cursor = this.active.cursor();
+    const { document, cursor } = this.active;
     const request = document && (await this.counts.tryAsk(document, (service, id) => service.request(id, cursor)));
     if (!request) throw new ProviderError('Open a request that can be counted, and put the cursor in it.');
 

@@ -122,7 +122,7 @@ export class StatusBar extends Feature {
         tooltip: ['**Out of date.** This is the last good count.', cause],
       };
 
-    const place = document.languageId === 'jsonl' ? `Line ${this.active.cursorLine() + 1}` : 'This request';
+    const place = document.languageId === 'jsonl' ? `Line ${this.active.cursor.line + 1}` : 'This request';
     const own = current && `${place}: ${formatFigure(current)} of `;
     const overBudget = describeBudget(summary, budget);
     return {

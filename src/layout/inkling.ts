@@ -16,20 +16,21 @@ const SPEAKERS = {
 const TEXT = '<|content_text|>';
 const END = '<|end_message|>';
 
+const DEFAULT_NOTICE = effortNotice('high');
+
 export const inkling: Format = {
   layOut({ messages, tools }, variables) {
-    const calledTools = new Map(
-      messages.flatMap(({ role, calls }) =>
-        role === 'assistant' ? calls.map(({ id, name }) => [id, name] as const) : [],
-      ),
-    );
+    const calledTools = new Map<string | undefined, string>();
+    for (const { role, calls } of messages)
+      if (role === 'assistant') for (const { id, name } of calls) calledTools.set(id, name);
     const parts = messages.map((message) => claim(join(turnOf(message, calledTools)), message.part));
 
+    const effort = variables.get('reasoning_effort') ?? null;
     const firstSpoken = messages.findIndex(({ role }) => role !== 'system');
     parts.splice(
       firstSpoken < 0 ? parts.length : firstSpoken,
       0,
-      effortNotice(variables.get('reasoning_effort') ?? 'high'),
+      effort === null ? DEFAULT_NOTICE : effortNotice(effort),
     );
     if (tools.length > 0)
       parts.unshift(`${SPEAKERS.system}tool_declare<|content_xml|>[`, join(tools.map(declare), ','), `]${END}`);

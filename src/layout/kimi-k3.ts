@@ -31,7 +31,8 @@ class Writer {
   open(tag: string, attributes: Attributes = {}): void {
     this.marker('<|open|>');
     this.text(tag);
-    for (const [key, value] of Object.entries(attributes)) {
+    for (const key in attributes) {
+      const value = attributes[key];
       if (value === undefined) continue;
       for (const text of [` ${key}`, '="', value.replaceAll('&', '&amp;').replaceAll('"', '&quot;'), '"'])
         this.text(text);

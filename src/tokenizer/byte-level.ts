@@ -1,7 +1,7 @@
 import { type AddedToken, AddedTokens } from './added-tokens';
 import { Encoder } from './bpe/encoder';
 import { isStableAround, restoreOffsets } from './normalization';
-import { Splitter } from './split/splitter';
+import { alwaysSplits, type SplitTables } from './split/splitter';
 import type { Tables } from './tables';
 import { type Context, sliceAtCuts, type Tokenizer } from './tokenizer';
 import { isSurrogate } from './unicode';
@@ -13,15 +13,15 @@ const NO_TOKENS = new AddedTokens([]);
 
 /** The tuned engine: byte-level BPE, from a `tokenizer.json` or a rank file alike. */
 export class ByteLevelTokenizer implements Tokenizer {
-  private readonly splitter: Splitter;
+  private readonly split: SplitTables;
   private readonly encoder: Encoder;
   private readonly nfc: boolean;
   private readonly rawTokens: AddedTokens;
   private readonly normalizedTokens: AddedTokens;
 
   constructor(tables: Tables, addedTokens: AddedToken[]) {
-    this.splitter = new Splitter(tables.split);
-    this.encoder = new Encoder(this.splitter, tables.vocabulary);
+    this.split = tables.split;
+    this.encoder = new Encoder(tables);
     this.nfc = tables.nfc;
     this.rawTokens = new AddedTokens(addedTokens.filter(({ normalized }) => !normalized));
     this.normalizedTokens = new AddedTokens(
@@ -34,7 +34,7 @@ export class ByteLevelTokenizer implements Tokenizer {
   count(text: string, context?: Context): number {
     let count = 0;
     const onToken = (): void => void count++;
-    const onText = (section: string): void => void (count += this.encoder.count(section));
+    const onText = (section: string): void => void (count += this.encoder.sizedFor(section).count(section));
     const [raw, normalized] = this.addedTokens(context);
     for (const slice of sliceAtCuts(this, text, SLICE)) {
       raw.scan(slice, (section) => normalized.scan(this.normalize(section), onText, onToken), onToken);
@@ -50,7 +50,7 @@ export class ByteLevelTokenizer implements Tokenizer {
       const normal = this.normalize(section);
       normalized.scan(
         normal,
-        (part, start) => this.encoder.addEnds(part, base + start, ends),
+        (part, start) => this.encoder.sizedFor(part).addEnds(part, base + start, ends),
         (end) => ends.push(base + end),
       );
       if (normal !== section) restoreOffsets(section, base, ends, first);
@@ -63,7 +63,7 @@ export class ByteLevelTokenizer implements Tokenizer {
     const left = text.charCodeAt(index - 1);
     const right = text.charCodeAt(index);
     return (
-      this.splitter.alwaysSplits(left, right) &&
+      alwaysSplits(this.split, left, right) &&
       !isSurrogate(left) &&
       !isSurrogate(right) &&
       !this.rawTokens.maySpan(text, index) &&

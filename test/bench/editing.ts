@@ -24,17 +24,19 @@ async function typeIn(text, type, model = 'inkling') {
   const source = { id: 'file', type, version: 1, slices: () => [text] };
   const ask = (method, ...args) => client.ask(source, (service) => service[method]('file', ...args));
   const at = text.indexOf('HERE');
+  const lines = text.slice(0, at).split('\n');
+  const cursor = { line: lines.length - 1, character: lines.at(-1).length };
   const { error } = await ask('status');
   if (error) throw new Error(error.message);
 
   const times = { keystroke: [], panel: [], hover: [] };
   for (let key = 0; key < 100; key++) {
     client.edit('file', [{ start: at + key, end: at + key, text: 'some words '[key % 11] }]);
-    times.keystroke.push(await medianMs(1, () => ask('status')));
+    times.keystroke.push(await medianMs(1, () => ask('status', [], cursor)));
     // The editor asks for its inlay hints, which builds the rows, before the panel asks.
-    await ask('hints', { start: at, end: at });
-    times.panel.push(await medianMs(1, async () => JSON.stringify(await ask('overview', OPENED, at))));
-    times.hover.push(await medianMs(1, () => ask('hover', at)));
+    await ask('hints', { start: cursor, end: cursor });
+    times.panel.push(await medianMs(1, async () => JSON.stringify(await ask('overview', OPENED, cursor))));
+    times.hover.push(await medianMs(1, () => ask('hover', cursor)));
   }
   client.dispose();
   return Object.fromEntries(Object.entries(times).map(([name, values]) => [name, median(values)]));

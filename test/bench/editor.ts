@@ -5,24 +5,32 @@ import { agentRequest, MB, textOf } from './inputs';
 import { heading, median, row } from './measure';
 
 const FRAME_MS = 1000 / 60;
+const ITEMS = ['promptscale.promptscale.count', 'test.driver.floor'];
 
-/** In the page: the time from the next key press to the next change of the status bar's text. */
-function timeNextKey(item) {
-  window.nextKey = new Promise((resolve) => {
-    const before = item.textContent;
-    window.addEventListener(
-      'keydown',
-      ({ timeStamp }) => {
-        const observer = new MutationObserver(() => {
-          if (item.textContent === before || !item.textContent.includes('tokens')) return;
-          observer.disconnect();
-          resolve(performance.now() - timeStamp);
-        });
-        observer.observe(item, { subtree: true, childList: true, characterData: true });
-      },
-      { once: true, capture: true },
-    );
-  });
+/** In the page: the times from the next key press to the next change of each of two status bar items. */
+function timeNextKey(ids) {
+  const pressed = new Promise((resolve) => window.addEventListener('keydown', resolve, { once: true, capture: true }));
+  const changeOf = (item, before = item.textContent) =>
+    new Promise((resolve) => {
+      const observer = new MutationObserver(() => {
+        if (item.textContent === before || !/\d/.test(item.textContent)) return;
+        observer.disconnect();
+        resolve(performance.now());
+      });
+      observer.observe(item, { subtree: true, childList: true, characterData: true });
+    });
+  const changes = ids.map((id) => changeOf(document.getElementById(id)));
+  window.nextKey = Promise.all([pressed, ...changes]).then(([key, ...times]) =>
+    times.map((time) => time - key.timeStamp),
+  );
+}
+
+/** In the extension host: an item that counts nothing, and so shows the least that the editor takes. */
+async function showVersions({ vscode }) {
+  const item = vscode.window.createStatusBarItem('floor');
+  item.text = '0';
+  item.show();
+  vscode.workspace.onDidChangeTextDocument(({ document }) => (item.text = `${document.version}`));
 }
 
 async function startProfile(host) {
@@ -60,7 +68,7 @@ export async function editor() {
     'small.json': typingLine({ messages: [] }),
     'large.json': typingLine(agentRequest(200, 17_500)),
   };
-  const driver = await buildDriver();
+  const driver = buildDriver();
   const workbench = await openWorkbench({ files, extensions: [driver.vsix] });
 
   async function latencyIn(name, keys = 41) {
@@ -70,21 +78,25 @@ export async function editor() {
     await workbench.page.waitForTimeout(4000);
     const times = [];
     for (let key = 0; key < keys; key++) {
-      await workbench.item.evaluate(timeNextKey);
+      await workbench.page.evaluate(`var __name = (value) => value; (${timeNextKey})(${JSON.stringify(ITEMS)})`);
       // Each of these starts a new token.
       await workbench.type('7x'[key % 2]);
       times.push(await workbench.page.evaluate(() => window.nextKey));
       await workbench.page.waitForTimeout(120);
     }
-    return median(times);
+    return { ours: median(times.map(([ours]) => ours)), floor: median(times.map(([, floor]) => floor)) };
   }
 
   try {
+    await driver.run(workbench, showVersions);
     await latencyIn('small.json');
     const small = await latencyIn('small.txt');
+    const large = { '4 MB of text': await latencyIn('large.txt'), 'A request of 1 MB': await latencyIn('large.json') };
     heading('Key press to new number in the real editor', 'This file', '1 KB of text');
-    row('4 MB of text', await latencyIn('large.txt'), small, { atMost: 1.5 });
-    row('A request of 1 MB', await latencyIn('large.json'), small, { atMost: 1.5 });
+    for (const [name, { ours }] of Object.entries(large)) row(name, ours, small.ours, { atMost: 1.5 });
+    heading('The same key presses', 'Promptscale', 'An item that counts nothing');
+    for (const [name, { ours, floor }] of Object.entries({ '1 KB of text': small, ...large }))
+      row(name, ours, floor, { atMost: 0 });
 
     await driver.run(workbench, startProfile);
     await latencyIn('huge.txt', 10);

@@ -39,7 +39,9 @@ const SOURCES = {
   english: () =>
     [
       ...new Set(
-        installedFiles(/\.(md|d\.ts)$/).flatMap((text) => text.match(/[A-Z][a-z]*(?:,? [A-Za-z'-]+){5,}[.:]?/g) ?? []),
+        installedFiles(/\.(md|d\.ts)$/).flatMap(
+          (text) => text.match(/[A-Z][a-z]*(?:,? [A-Za-z][a-z'-]*\b){5,}[.:]?/g) ?? [],
+        ),
       ),
     ].join('\n'),
   code: () => read('typescript', 'lib', 'typescript.js'),

@@ -1,9 +1,10 @@
 import { describe, expect, it, vi } from 'vitest';
 import { hintsIn, hoverAt } from '../../src/count/annotations';
 import { outlineOf } from '../../src/count/outline';
+import { SourceText } from '../../src/count/source-text';
 import { statisticsOf } from '../../src/count/statistics';
 import { allRows, load, open, rowsThatDoNotAddUp, tokensOf } from '../support/counting';
-import { AGENT_REQUEST, user } from '../support/samples';
+import { AGENT_REQUEST, randomFrom, randomText, user } from '../support/samples';
 
 describe('a request', () => {
   const text = JSON.stringify(AGENT_REQUEST, null, 2);
@@ -61,6 +62,18 @@ it('breaks Markdown down by heading, with front matter apart and code left alone
     'Two',
   ]);
   expect([tree.tokens, rowsThatDoNotAddUp(tree)]).toEqual([tokensOf(text, { type: 'text' }), []]);
+});
+
+it('turns lines and columns into offsets, also after edits', () => {
+  const random = randomFrom(3);
+  const text = new SourceText(randomText(random, 30_000));
+  for (let step = 0; step < 200; step++) {
+    const start = random(text.length);
+    text.edit({ start, end: Math.min(start + random(40), text.length), text: randomText(random, 10) });
+    const offset = random(text.length + 1);
+    const lines = text.slice(0, offset).split('\n');
+    expect(text.offsetAt({ line: lines.length - 1, character: lines.at(-1).length })).toBe(offset);
+  }
 });
 
 it('describes the sizes in a dataset', () => {

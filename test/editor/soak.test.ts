@@ -24,7 +24,7 @@ const SOAKED = { 'text.txt': 'text', 'notes.md': 'markdown', 'request.json': 'js
 let editor, driver, tiny;
 beforeAll(async () => {
   tiny = folderWith(tinyModel());
-  driver = await buildDriver();
+  driver = buildDriver();
   editor = await openWorkbench({ files: FILES, extensions: [driver.vsix], settings: { 'promptscale.model': tiny } });
 });
 afterAll(() => editor?.stop());

@@ -7,7 +7,8 @@ import { describe, expect, it } from 'vitest';
 import { ByteLevelTokenizer } from '../../src/tokenizer/byte-level';
 import { compileSplitter } from '../../src/tokenizer/split/automaton';
 import { UnsupportedPipeline } from '../../src/tokenizer/split/program';
-import { Splitter } from '../../src/tokenizer/split/splitter';
+import { createSplitter } from '../../src/tokenizer/split/splitter';
+import { createWorkspace } from '../../src/tokenizer/workspace';
 import { AddedTokens } from '../../src/tokenizer/added-tokens';
 import { load } from '../support/counting';
 import { ALL_MODELS, BYTE_LEVEL_JSON, sharedModel } from '../support/paths';
@@ -85,11 +86,13 @@ describe('o200k_base', () => {
 
 describe('the splitter', () => {
   function piecesOf(text, rule) {
-    const splitter = new Splitter(compileSplitter([{ cutsBefore: true, cutsAfter: true, ...rule }]));
+    const workspace = createWorkspace(1 << 16);
+    const split = createSplitter(compileSplitter([{ cutsBefore: true, cutsAfter: true, ...rule }]), workspace);
     return (input = text) => {
-      const bytes = Buffer.from(input);
-      const { items, length } = splitter.split(bytes, bytes.length);
-      return [...items.slice(0, length)].map((end, index) => bytes.toString('utf8', items[index - 1] ?? 0, end));
+      const { bytes, ends } = workspace;
+      return [...ends.slice(0, split(bytes.write(input)))].map((end, index) =>
+        bytes.toString('utf8', ends[index - 1] ?? 0, end),
+      );
     };
   }
 

@@ -1,4 +1,4 @@
-import { IntList } from '../int-list';
+import { IntList } from './int-list';
 import { findPair, NO_MERGE, type PairTable } from './pair-table';
 
 /** Merging is quadratic, so a longer piece is taken this many bytes at a time. */

@@ -1,77 +1,79 @@
-/**
- * Remembers the shapes of short pieces. A shape has a bit for each byte that ends a token, so its
- * highest bit tells the piece's length. An entry is seven integers of a piece's bytes and its shape.
- */
+import type { Workspace } from '../workspace';
+
+// A piece's shape has a bit for each byte that ends a token, so its highest bit tells its length.
+// An entry is seven integers of a piece's bytes, and its shape.
 const ENTRY_SIZE = 8;
-const SHAPE = ENTRY_SIZE - 1;
+const SHAPE = 7;
 const ENTRY_BITS = 16;
 
-export const MAX_CACHED_LENGTH = SHAPE * 4;
+export const MAX_CACHED_LENGTH = 28;
 
-/** Bytes are read as whole integers, which may reach this far past the text. */
-export const READ_AHEAD = 12;
+/** Remembers how short pieces are encoded. */
+export interface PieceCache {
+  /** After `lookUp`: each piece's shape, or a negative number if it was missed. */
+  shapes: Int32Array;
+  /** After `lookUp`: the indexes of the missed pieces, ending with -1. */
+  missed: Int32Array;
+  /** Returns the tokens of the pieces that it finds. It calls nothing slow, so V8 optimizes it early. */
+  lookUp(pieces: number): number;
+  remember(piece: number, start: number, length: number, shape: number): void;
+}
 
-/** At `8 + n`: the mask for an integer of which `n` bytes belong to the piece. */
-const MASKS = Int32Array.from({ length: 8 + MAX_CACHED_LENGTH + 1 }, (_, index) =>
-  index >= 12 ? -1 : (1 << (8 * Math.max(index - 8, 0))) - 1,
-);
-
-export function createPieceCache(): Int32Array {
+export function createEntries(): Int32Array {
   return new Int32Array(ENTRY_SIZE << ENTRY_BITS);
 }
 
-/**
- * Writes each piece's shape, or for a miss a negative number to pass to `remember`, and returns the
- * tokens of the hits. It calls nothing slow, which lets V8 optimize it early in a first count.
- */
-export function lookUp(
-  cache: Int32Array,
-  text: DataView,
-  ends: Int32Array,
-  pieces: number,
-  shapes: Int32Array,
-): number {
-  let tokens = 0;
-  for (let index = 0, start = 0; index < pieces; start = ends[index++]!) {
-    const fullLength = ends[index]! - start;
-    const length = Math.min(fullLength, MAX_CACHED_LENGTH);
+export function createPieceCache(storage: Int32Array, workspace: Workspace): PieceCache {
+  const entries = storage;
+  const { bytes, ends } = workspace;
+  const view = new DataView(bytes.buffer, bytes.byteOffset);
+  const shapes = new Int32Array(ends.length);
+  const missed = new Int32Array(ends.length + 1);
+  // At `8 + n`: the mask for an integer of which `n` bytes belong to the piece.
+  const masks = new Int32Array(8 + MAX_CACHED_LENGTH + 1).fill(-1, 12);
+  masks.set([0xff, 0xffff, 0xffffff], 9);
 
-    // Most pieces fit in three integers, which are read without a branch to mispredict.
-    const first = integerAt(text, start, length, 0);
-    const second = integerAt(text, start, length, 4);
-    const third = integerAt(text, start, length, 8);
-    let hash = Math.imul(first, 0x9e3779b1) ^ Math.imul(second, 0x85ebca6b) ^ Math.imul(third, 0xc2b2ae35);
-    for (let at = 12; at < length; at += 4) hash = Math.imul(hash ^ integerAt(text, start, length, at), 0x9e3779b1);
-    const entry = (Math.imul(hash ^ (hash >>> 15), 0x2c1b3c6d) >>> (32 - ENTRY_BITS)) * ENTRY_SIZE;
+  const integerAt = (start: number, length: number, at: number): number =>
+    view.getInt32(start + at, true) & masks[8 + length - at]!;
 
-    const shape = cache[entry + SHAPE]!;
-    let difference = (cache[entry]! ^ first) | (cache[entry + 1]! ^ second) | (cache[entry + 2]! ^ third);
-    for (let at = 12; at < length; at += 4)
-      difference |= cache[entry + (at >> 2)]! ^ integerAt(text, start, length, at);
-    difference |= (32 - Math.clz32(shape)) ^ fullLength;
+  const lookUp = (pieces: number): number => {
+    let tokens = 0;
+    let misses = 0;
+    for (let piece = 0, start = 0; piece < pieces; start = ends[piece++]!) {
+      const fullLength = ends[piece]! - start;
+      const length = Math.min(fullLength, MAX_CACHED_LENGTH);
 
-    const miss = (Math.clz32(difference) >> 5) - 1;
-    shapes[index] = (shape & ~miss) | (~entry & miss);
-    tokens += countBits(shape & ~miss);
-  }
-  return tokens;
-}
+      // Most pieces fit in three integers, which are read without a branch to mispredict.
+      const first = integerAt(start, length, 0);
+      const second = integerAt(start, length, 4);
+      const third = integerAt(start, length, 8);
+      let hash = Math.imul(first, 0x9e3779b1) ^ Math.imul(second, 0x85ebca6b) ^ Math.imul(third, 0xc2b2ae35);
+      for (let at = 12; at < length; at += 4) hash = Math.imul(hash ^ integerAt(start, length, at), 0x9e3779b1);
+      const entry = (Math.imul(hash ^ (hash >>> 15), 0x2c1b3c6d) >>> (32 - ENTRY_BITS)) * ENTRY_SIZE;
 
-export function remember(
-  cache: Int32Array,
-  miss: number,
-  text: DataView,
-  start: number,
-  length: number,
-  shape: number,
-): void {
-  const entry = ~miss;
-  for (let at = 0; at < 12 || at < length; at += 4) cache[entry + (at >> 2)] = integerAt(text, start, length, at);
-  cache[entry + SHAPE] = shape;
-}
+      const shape = entries[entry + SHAPE]!;
+      let difference = (entries[entry]! ^ first) | (entries[entry + 1]! ^ second) | (entries[entry + 2]! ^ third);
+      for (let at = 12; at < length; at += 4) difference |= entries[entry + (at >> 2)]! ^ integerAt(start, length, at);
 
-function integerAt(text: DataView, start: number, length: number, at: number): number {
-  return text.getInt32(start + at, true) & MASKS[8 + length - at]!;
+      if ((difference | ((32 - Math.clz32(shape)) ^ fullLength)) === 0) {
+        shapes[piece] = shape;
+        tokens += countBits(shape);
+      } else {
+        shapes[piece] = ~entry;
+        missed[misses++] = piece;
+      }
+    }
+    missed[misses] = -1;
+    return tokens;
+  };
+
+  const remember = (piece: number, start: number, length: number, shape: number): void => {
+    const entry = ~shapes[piece]!;
+    for (let at = 0; at < 12 || at < length; at += 4) entries[entry + (at >> 2)] = integerAt(start, length, at);
+    entries[entry + SHAPE] = shape;
+  };
+
+  return { shapes, missed, lookUp, remember };
 }
 
 function countBits(bits: number): number {

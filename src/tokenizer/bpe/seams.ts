@@ -1,3 +1,5 @@
+import { setAside, type Workspace } from '../workspace';
+
 /**
  * Scripts without spaces make long pieces that never repeat. But between many of their characters
  * no merge of the vocabulary can reach across, and the short parts between such seams do repeat.
@@ -22,17 +24,13 @@ export function addJoin(joins: Int32Array, token: Uint8Array, at: number): void 
   joins[bit >> 5]! |= 1 << bit;
 }
 
-/** Cuts pieces at their seams, writes where the parts end, and returns how many there are. */
-export function cutAtSeams(
-  joins: Int32Array,
-  bytes: Uint8Array,
-  pieces: Int32Array,
-  pieceCount: number,
-  ends: Int32Array,
-): number {
+/** Cuts the workspace's pieces at their seams, and returns how many there are then. */
+export function cutAtSeams(joins: Int32Array, workspace: Workspace, pieceCount: number): number {
+  const { bytes, ends, coarser } = workspace;
+  setAside(workspace, pieceCount);
   let count = 0;
   for (let piece = 0, start = 0; piece < pieceCount; piece++) {
-    const end = pieces[piece]!;
+    const end = coarser[piece]!;
     for (let at = end - start < MIN_LENGTH ? end : start + 3; at < end; at++) {
       const first = bytes[at]!;
       if (first < FIRST_WIDE_BYTE) continue;

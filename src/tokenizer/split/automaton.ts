@@ -1,6 +1,6 @@
 import { buildAlphabet } from './alphabet';
 import { compileProgram, type Program, UnsupportedPipeline } from './program';
-import { DEAD, type SplitTables, UNDECIDED } from './splitter';
+import { ASCII, type SplitTables, type Stage, UNDECIDED } from './splitter';
 
 /** One splitting step of a tokenizer. */
 export interface SplitRule {
@@ -12,6 +12,7 @@ export interface SplitRule {
   dropsGaps?: boolean;
 }
 
+const DEAD = 0;
 const START = 1;
 const MAX_STATES = 1000;
 
@@ -22,22 +23,25 @@ export function compileSplitter(rules: SplitRule[]): SplitTables {
   const { classOf, members } = buildAlphabet(sets);
   const automata = programs.map((program) => determinize(program, members));
 
-  const width = members.length + 1;
-  const stages = rules.map((rule, index) => {
+  const columns = [...classOf.subarray(0, ASCII), ...members.keys(), members.length];
+  const moves: number[] = [];
+  const onward: number[] = [];
+  const stages = rules.map((rule, index): Stage => {
     const automaton = automata[index]!;
     const matchesNothing = automaton[START]!.some((move) => move.matched);
     const losesText = rule.dropsGaps && members.some((_, first) => !alwaysMatches(automaton, first));
     if (matchesNothing || losesText) throw new UnsupportedPipeline(rule.pattern);
-    const pack = (to: number, flag: boolean): number => ((to * width) << 1) | Number(flag);
-    return {
-      moves: Int32Array.from(automaton.flat(), ({ to, matched }) => pack(to, matched)),
-      onward: Int32Array.from(automaton.flat(), (_, cell) => {
-        const move = onwardMove(automaton, rule, Math.floor(cell / width), cell % width);
-        return move ? pack(move.to, move.cuts) : UNDECIDED;
-      }),
-      cutsBefore: rule.cutsBefore,
-      cutsAfter: rule.cutsAfter,
-    };
+
+    const dead = moves.length;
+    const pack = (to: number, flag: boolean): number => ((dead + to * columns.length) << 1) | Number(flag);
+    automaton.forEach((row, state) => {
+      for (const next of columns) {
+        const runningOn = onwardMove(automaton, rule, state, next);
+        moves.push(pack(row[next]!.to, row[next]!.matched));
+        onward.push(runningOn ? pack(runningOn.to, runningOn.cuts) : UNDECIDED);
+      }
+    });
+    return { dead, start: dead + columns.length, cutsBefore: rule.cutsBefore, cutsAfter: rule.cutsAfter };
   });
 
   const last = automata.at(-1);
@@ -48,7 +52,14 @@ export function compileSplitter(rules: SplitRule[]): SplitTables {
     return Number(startsPiece && automata.every((automaton) => neverSpans(automaton, left, right)));
   });
 
-  return { classOf, classes: members.length, stages, cuttable };
+  return {
+    classOf,
+    classes: members.length,
+    stages,
+    moves: Int32Array.from(moves),
+    onward: Int32Array.from(onward),
+    cuttable,
+  };
 }
 
 interface Move {

@@ -1,10 +1,9 @@
-import { IntList } from '../int-list';
+import { setAside, type Workspace } from '../workspace';
 
+/** A state is the offset of its row in the tables. A stage's first row is its dead state, and its second its start. */
 export interface Stage {
-  /** At `state + class`: the next state, shifted left, and a bit for a match that ends before this character. */
-  moves: Int32Array;
-  /** The same for an automaton that runs on through all matches, with a bit for a cut; or `UNDECIDED`. */
-  onward: Int32Array;
+  dead: number;
+  start: number;
   cutsBefore: boolean;
   cutsAfter: boolean;
 }
@@ -15,120 +14,91 @@ export interface SplitTables {
   /** How many classes there are; also the class of the end of input. */
   classes: number;
   stages: Stage[];
+  /** At `state + column`: the next state, shifted left, and a bit for a match that ends before this character. */
+  moves: Int32Array;
+  /** The same for an automaton that runs on through all matches, with a bit for a cut; or `UNDECIDED`. */
+  onward: Int32Array;
   /** At `left * classes + right`: 1 if a piece always ends between the two. */
   cuttable: Uint8Array;
 }
 
-export const DEAD = 0;
+/** A row has a column for each ASCII character, and after those one for each class. */
+export const ASCII = 0x80;
 export const UNDECIDED = -1;
 
-/** Splits UTF-8 text into the pieces that are merged apart. */
-export class Splitter {
-  private pieces = new IntList();
-  private finer = new IntList();
+export function alwaysSplits({ classOf, classes, cuttable }: SplitTables, left: number, right: number): boolean {
+  return cuttable[classOf[left]! * classes + classOf[right]!] === 1;
+}
 
-  constructor(private readonly tables: SplitTables) {}
+/** A function that splits the first bytes of the workspace into pieces, and returns how many there are. */
+export function createSplitter(tables: SplitTables, workspace: Workspace): (length: number) => number {
+  const { classOf, moves, onward, stages } = tables;
+  const { bytes, ends, coarser } = workspace;
+  const endColumn = ASCII + tables.classes;
 
-  /** Where each piece of the first `length` bytes ends. The list is reused by the next call. */
-  split(bytes: Uint8Array, length: number): IntList {
-    this.pieces.clear();
-    this.pieces.push(length);
-    for (const stage of this.tables.stages) {
-      const { pieces, finer } = this;
-      finer.clear(length + 1);
-      finer.length = refine(this.tables, stage, bytes, pieces.items, pieces.length, finer.items);
-      this.pieces = finer;
-      this.finer = pieces;
+  const widthAt = (at: number): number => Math.clz32(~bytes[at]! << 24) || 1;
+
+  const columnAt = (at: number): number => {
+    const ones = Math.clz32(~bytes[at]! << 24);
+    let point = bytes[at]! & (0x7f >> ones);
+    for (let next = 1; next < ones; next++) point = (point << 6) | (bytes[at + next]! & 0x3f);
+    return ASCII + classOf[point]!;
+  };
+
+  /** Adds cuts up to the first place that needs a look back, and returns the new count. */
+  const runOnward = (state: number, from: number, end: number, count: number): number => {
+    let move = state << 1;
+    for (let at = from; at < end; at++) {
+      // Every place is written down and only cuts are kept, which leaves no branch to mispredict.
+      ends[count] = at;
+      let column = bytes[at]!;
+      if (column >= ASCII) {
+        column = columnAt(at);
+        at += widthAt(at) - 1;
+      }
+      move = onward[(move >> 1) + column]!;
+      if (move === UNDECIDED) return count;
+      count = (count + (move & 1)) | 0;
     }
-    return this.pieces;
-  }
+    ends[count] = end;
+    return onward[(move >> 1) + endColumn] === UNDECIDED ? count : count + 1;
+  };
 
-  alwaysSplits(left: number, right: number): boolean {
-    const { classOf, classes, cuttable } = this.tables;
-    return cuttable[classOf[left]! * classes + classOf[right]!] === 1;
-  }
-}
-
-/** Splits each piece further, writes where the parts end, and returns how many there are. */
-function refine(
-  tables: SplitTables,
-  stage: Stage,
-  bytes: Uint8Array,
-  pieces: Int32Array,
-  pieceCount: number,
-  ends: Int32Array,
-): number {
-  let count = 0;
-  for (let piece = 0, at = 0; piece < pieceCount; piece++) {
-    const end = pieces[piece]!;
-    while (at < end) {
-      count = runOnward(stage.onward, tables.classOf, tables.classes, bytes, at, end, ends, count);
-      at = count === 0 ? 0 : ends[count - 1]!;
-      if (at < end) ends[count++] = at = nextCut(tables, stage, bytes, at, end);
+  /** The first cut after `from`, going back to the last match where a longer one fails. */
+  const nextCut = ({ dead, start: initial, cutsBefore, cutsAfter }: Stage, from: number, end: number): number => {
+    for (let start = from; start < end;) {
+      let matchEnd = start;
+      for (let at = start, state = initial; state !== dead; at += widthAt(at)) {
+        const move = moves[state + (at < end ? columnAt(at) : endColumn)]!;
+        if (move & 1) matchEnd = at;
+        state = move >> 1;
+      }
+      if (matchEnd === start) start += widthAt(start);
+      else if (cutsBefore && start > from) return start;
+      else if (cutsAfter) return matchEnd;
+      else start = matchEnd;
     }
-  }
-  return count;
-}
+    return end;
+  };
 
-/** Adds cuts to `ends` up to the first place that needs a look back, and returns the new count. */
-function runOnward(
-  onward: Int32Array,
-  classOf: Uint8Array,
-  classes: number,
-  bytes: Uint8Array,
-  start: number,
-  end: number,
-  ends: Int32Array,
-  count: number,
-): number {
-  let move = (classes + 1) << 1;
-  for (let at = start; at < end;) {
-    const byte = bytes[at]!;
-    move = onward[(move >> 1) + classOf[byte < 0x80 ? byte : codePointAt(bytes, at)]!]!;
-    if (move === UNDECIDED) return count;
-    // Every place is written down and only cuts are kept, which leaves no branch to mispredict.
-    ends[count] = at;
-    count += move & 1;
-    at += byte < 0x80 ? 1 : widthOf(byte);
-    // Between matches no step waits for the one before it, so such text is skipped much faster.
-    if (move === DEAD) while (at < end && bytes[at]! < 0x80 && onward[classOf[bytes[at]!]!] === DEAD) at++;
-  }
-  ends[count] = end;
-  return count + Number(onward[(move >> 1) + classes] !== UNDECIDED);
-}
-
-/** The first cut after `from`, going back to the last match where a longer one fails. */
-function nextCut(
-  { classOf, classes }: SplitTables,
-  stage: Stage,
-  bytes: Uint8Array,
-  from: number,
-  end: number,
-): number {
-  const { moves, cutsBefore, cutsAfter } = stage;
-  for (let start = from; start < end;) {
-    let state = classes + 1;
-    let matchEnd = start;
-    for (let at = start; state !== DEAD; at += widthOf(bytes[at]!)) {
-      const move = moves[state + (at < end ? classOf[codePointAt(bytes, at)]! : classes)]!;
-      if (move & 1) matchEnd = at;
-      state = move >> 1;
+  const refine = (stage: Stage, pieces: number): number => {
+    setAside(workspace, pieces);
+    let count = 0;
+    for (let piece = 0, at = 0; piece < pieces; piece++) {
+      const end = coarser[piece]!;
+      while (at < end) {
+        count = runOnward(stage.start, at, end, count);
+        at = count === 0 ? 0 : ends[count - 1]!;
+        if (at < end) ends[count++] = at = nextCut(stage, at, end);
+      }
     }
-    if (matchEnd === start) start += widthOf(bytes[start]!);
-    else if (cutsBefore && start > from) return start;
-    else if (cutsAfter) return matchEnd;
-    else start = matchEnd;
-  }
-  return end;
-}
+    return count;
+  };
 
-function widthOf(firstByte: number): number {
-  return Math.clz32(~firstByte << 24) || 1;
-}
-
-function codePointAt(bytes: Uint8Array, at: number): number {
-  const ones = Math.clz32(~bytes[at]! << 24);
-  let point = bytes[at]! & (0x7f >> ones);
-  for (let next = 1; next < ones; next++) point = (point << 6) | (bytes[at + next]! & 0x3f);
-  return point;
+  return (length) => {
+    ends[0] = length;
+    let pieces = 1;
+    for (const stage of stages) pieces = refine(stage, pieces);
+    return pieces;
+  };
 }

@@ -1,7 +1,10 @@
-import { createVSIX } from '@vscode/vsce';
+import { execFileSync } from 'node:child_process';
 import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { ROOT } from '../../support/paths';
 import { folderWith } from '../../support/scratch';
+
+const VSCE = join(ROOT, 'node_modules', '@vscode', 'vsce', 'vsce');
 
 const MANIFEST = {
   name: 'driver',
@@ -31,18 +34,12 @@ const SOURCE = `
  * A second extension that runs a function inside the extension host, for what the page cannot do:
  * thousands of edits, ending a worker, reading memory. The function takes `host` and its arguments.
  */
-export async function buildDriver() {
+export function buildDriver() {
   const folder = folderWith({ 'package.json': JSON.stringify(MANIFEST) });
   const [task, vsix] = [join(folder, 'task'), join(folder, 'driver.vsix')];
   writeFileSync(join(folder, 'driver.js'), `const TASK = ${JSON.stringify(task)};${SOURCE}`);
-  await createVSIX({
-    cwd: folder,
-    packagePath: vsix,
-    dependencies: false,
-    allowMissingRepository: true,
-    allowStarActivation: true,
-    skipLicense: true,
-  });
+  const options = ['--no-dependencies', '--allow-missing-repository', '--allow-star-activation', '--skip-license'];
+  execFileSync(process.execPath, [VSCE, 'package', ...options, '--out', vsix], { cwd: folder, stdio: 'pipe' });
 
   async function run(editor, work, ...args) {
     rmSync(`${task}.done`, { force: true });

@@ -10,12 +10,10 @@ export class IntList {
     this.items[this.length++] = value;
   }
 
-  /** Empties the list, makes room for `capacity` items, and gives back what one long input took. */
-  clear(capacity = 0): void {
+  /** Also gives back the memory that one long input took. */
+  clear(): void {
     this.length = 0;
-    if (capacity > USUAL_CAPACITY || this.items.length > USUAL_CAPACITY) {
-      this.items = new Int32Array(Math.max(capacity, USUAL_CAPACITY));
-    }
+    if (this.items.length > USUAL_CAPACITY) this.items = new Int32Array(USUAL_CAPACITY);
   }
 
   private grow(): void {
