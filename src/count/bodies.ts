@@ -1,4 +1,5 @@
-import { type JsonNode, parseJson } from '../request/json';
+import type { JsonNode } from '../request/json';
+import { parseJson } from '../request/parse-json';
 import { readRequest } from '../request/read';
 import { type Body, findBodies } from '../request/shapes';
 import type { Chooser } from './chooser';
@@ -12,7 +13,7 @@ export interface Counted {
   result: RequestReport | Problem[];
 }
 
-export const NOT_A_REQUEST = 'This is not a request: it has no list of "messages", no "input" and no "tools".';
+const NOT_A_REQUEST = 'This is not a request: it has no list of "messages", no "input" and no "tools".';
 
 export function countBody(body: Body, chooser: Chooser, inDataset: boolean, previous?: PromptTokens): Counted {
   const choice = chooser.choose(body.node.string('model'));

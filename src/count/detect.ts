@@ -1,5 +1,6 @@
 import { readHttpFile } from '../request/http-file';
-import { type JsonNode, parseJson } from '../request/json';
+import type { JsonNode } from '../request/json';
+import { parseJson } from '../request/parse-json';
 import { findBodies, looksLikeRequest, mayHoldRequest, resemblesRequest } from '../request/shapes';
 import type { FileType } from './file-type';
 

@@ -1,5 +1,6 @@
 import { readHttpFile } from '../request/http-file';
-import { type JsonNode, parseJson } from '../request/json';
+import type { JsonNode } from '../request/json';
+import { parseJson } from '../request/parse-json';
 import { addEdit, type Change, reparse } from '../request/reparse';
 import { type Body, findBodies } from '../request/shapes';
 import type { ChunkedText, Edit } from '../tokenizer/chunked-text';
@@ -65,8 +66,6 @@ abstract class WholeCounter implements Counter {
 
 export class JsonCounter extends WholeCounter {
   private change: Change | undefined;
-  /** By the memo of a body's node, which lasts until an edit touches that body. */
-  private readonly unchanged = new WeakMap<object, Counted>();
 
   constructor(
     text: ChunkedText,
@@ -98,10 +97,11 @@ export class JsonCounter extends WholeCounter {
     const isSingle = found.length === 1 && found[0]!.length === 1;
     const count = (body: Body): Counted => {
       if (isSingle) return countBody(body, this.chooser, inDataset, previous);
-      const key = (body.node.memo ??= {});
+      const memo = body.node.memo as { form: Body['form']; counted: Counted } | undefined;
+      if (memo?.form === body.form) return memo.counted;
+      const counted = countBody(body, this.chooser, inDataset);
       // A problem's offsets do not move with its node, so only a report is kept.
-      const counted = this.unchanged.get(key) ?? countBody(body, this.chooser, inDataset);
-      if (!Array.isArray(counted.result)) this.unchanged.set(key, counted);
+      if (!Array.isArray(counted.result)) body.node.memo = { form: body.form, counted };
       return counted;
     };
     return found.flatMap((bodies, index) =>

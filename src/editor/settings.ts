@@ -1,4 +1,5 @@
 import { LRUCache } from 'lru-cache';
+import { isAbsolute } from 'node:path';
 import picomatch from 'picomatch';
 import * as vscode from 'vscode';
 import { DEFAULT_MODEL } from '../models/catalogue';
@@ -23,13 +24,13 @@ export function registrySettings(): RegistrySettings {
   return { added: Array.isArray(added) ? added.filter((name) => typeof name === 'string') : [], details };
 }
 
-/** The chosen model, or why there is none. A workspace may choose only among those that the user has. */
+/** The chosen model, or why there is none. A workspace's choice never starts a download from outside the catalogue. */
 export function chosenModel(registry: Registry): ModelEntry | string {
   const name = String(configuration().get('model') || DEFAULT_MODEL);
   const known = registry.named(name);
   if (known) return known;
   try {
-    if (name === userSetting('model')) return registry.resolve(name);
+    if (name === userSetting('model') || isAbsolute(name)) return registry.resolve(name);
   } catch (error) {
     if (!(error instanceof ModelError)) throw error;
   }

@@ -1,4 +1,5 @@
-import { type JsonNode, parseJson, printField } from '../request/json';
+import { type JsonNode, printField } from '../request/json';
+import { parseJson } from '../request/parse-json';
 import { COUNT_TOKENS, type Route, TOKENIZE } from './protocol';
 import { ProviderError } from './provider';
 

@@ -1,4 +1,4 @@
-import { parseJson } from '../request/json';
+import { parseJson } from '../request/parse-json';
 import { COUNT_TOKENS, type Route, TOKENIZE } from './protocol';
 
 /** A check that cannot be made. The message is for the user. */

@@ -3,7 +3,7 @@ import { printJson, printSortedJson, toStr } from '../python/print';
 import { claim, join, type Origin, type Str, textOf } from '../python/traced';
 import { Dict } from '../python/values';
 import type { Call, Message } from '../request/conversation';
-import { parseJson } from '../request/json';
+import { parseJson } from '../request/parse-json';
 import { type Format, jsonFormat, opensReply, type Segment, thinkingEffort } from './prompt';
 
 // The fixed texts are constants of Moonshot's format.

@@ -1,7 +1,7 @@
 import { PythonError } from '../python/budget';
 import { claim, join, type Origin, slicer, spansOf, type Str, textOf } from '../python/traced';
 import type { Conversation, Role } from '../request/conversation';
-import { parseJson } from '../request/json';
+import { parseJson } from '../request/parse-json';
 import { readRequest } from '../request/read';
 import { asChat } from '../request/shapes';
 

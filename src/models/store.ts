@@ -30,7 +30,7 @@ export function sha256(data: Uint8Array | string): string {
   return createHash('sha256').update(data).digest('hex');
 }
 
-export function defaultStorePath(): string {
+function defaultStorePath(): string {
   return resolve(process.env.PROMPTSCALE_CACHE || envPaths('promptscale', { suffix: '' }).cache);
 }
 

@@ -10,13 +10,22 @@ export interface Limits {
   length: number;
 }
 
+/** The engine does some work that no step accounts for, such as joining strings late, so a clock backs the steps up. */
+const MS_PER_STEP = 0.0002;
+const MIN_MS = 400;
+const STEPS_BETWEEN_CHECKS = 2048;
+
 // Rendering is synchronous, so one budget serves every operation without being passed around.
 let stepsLeft = Infinity;
 let maxLength = Infinity;
+let deadline = Infinity;
+let nextCheck = 0;
 
 export function withLimits<T>(limits: Limits, work: () => T): T {
   stepsLeft = limits.steps;
   maxLength = limits.length;
+  deadline = Date.now() + Math.max(limits.steps * MS_PER_STEP, MIN_MS);
+  nextCheck = Number.isFinite(stepsLeft) ? stepsLeft - STEPS_BETWEEN_CHECKS : 0;
   try {
     return work();
   } catch (error) {
@@ -29,7 +38,15 @@ export function withLimits<T>(limits: Limits, work: () => T): T {
 
 export function spend(steps: number): void {
   stepsLeft -= steps;
+  if (stepsLeft >= nextCheck) return;
   if (stepsLeft < 0) throw new LimitError('it passed the limit on steps');
+  if (Date.now() > deadline) throw new LimitError('it took too long');
+  nextCheck = Math.max(stepsLeft - STEPS_BETWEEN_CHECKS, 0);
+}
+
+/** At worst, a search compares the whole needle at every place. */
+export function spendOnSearch(text: string, needle: string): void {
+  spend((text.length * (needle.length + 32)) / 256);
 }
 
 export function checkLength(length: number): void {

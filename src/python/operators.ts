@@ -1,4 +1,4 @@
-import { checkLength, LimitError, PythonError, spend } from './budget';
+import { checkLength, LimitError, PythonError, spend, spendOnSearch } from './budget';
 import { formatPercent } from './format';
 import { iterate, tableOf } from './objects';
 import { escapeHtml } from './strings';
@@ -92,11 +92,11 @@ function multiply(left: Value, right: Value): Value {
   return sequence instanceof Tuple ? tupleOf(items) : items;
 }
 
-export function contains(container: Value, item: Value): boolean {
+function contains(container: Value, item: Value): boolean {
   if (container instanceof Dict) return !(item instanceof Undefined) && container.has(toKey(item));
   if (!isStr(container)) return iterate(container).some((member) => equals(member, item));
   if (!isStr(item)) throw new PythonError(`'in <string>' requires string as left operand, not ${typeName(item)}`);
-  spend(textOf(container).length >> 3);
+  spendOnSearch(textOf(container), textOf(item));
   return textOf(container).includes(textOf(item));
 }
 

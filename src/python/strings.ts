@@ -1,5 +1,5 @@
 import { PYTHON_SPACE } from '../tokenizer/unicode';
-import { PythonError, spend } from './budget';
+import { PythonError, spend, spendOnSearch } from './budget';
 import { formatFields, pad } from './format';
 import { asInt, asStr, asText, type Builtin, charactersOf, iterate, lengthOf, tableOf, taking } from './objects';
 import { claim, derive, join, Markup, slice, slicer, spansOf, type Str, textOf, toMarkup } from './traced';
@@ -52,6 +52,7 @@ function split(str: Str, separator: Value | undefined, limit: number, fromRight 
 
   const needle = asText(separator);
   if (needle === '') throw new PythonError('empty separator');
+  spendOnSearch(text, needle);
   const bounds: Bounds[] = [];
   let [start, end] = [0, text.length];
   while (bounds.length !== limit && end - start >= needle.length) {
@@ -122,6 +123,7 @@ function within(str: Str, start: Value | undefined, end: Value | undefined): [te
 function finder(last: boolean, fails: boolean): Builtin<Str> {
   return taking(['sub', 'start', 'end'], (str, needle, start, end) => {
     const [text, skipped] = within(str, start, end);
+    spendOnSearch(text, asText(needle));
     const at = last ? text.lastIndexOf(asText(needle)) : text.indexOf(asText(needle));
     if (at < 0 && fails) throw new PythonError('substring not found');
     return at < 0 ? -1 : skipped + lengthOf(text.slice(0, at));
@@ -146,7 +148,7 @@ function partitioner(fromRight: boolean): Builtin<Str> {
 /** A method that maps the text and keeps its origin. */
 export function mapping(change: (text: string) => string): Builtin<Str> {
   return taking([], (str) => {
-    spend(textOf(str).length >> 1);
+    spend(textOf(str).length);
     return derive(str, change(textOf(str)));
   });
 }

@@ -1,4 +1,5 @@
-import { type JsonError, moveOffsets, parseJson } from './json';
+import { moveOffsets } from './json';
+import { type JsonError, parseJson } from './parse-json';
 import { type Body, findBodies, looksLikeRequest } from './shapes';
 
 /** A call in a `.http` or `.rest` file whose body is, or was meant as, a request. */

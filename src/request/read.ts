@@ -6,6 +6,9 @@ import { type Entry, readBareContent, readItem, readMessage } from './messages';
 import type { Body } from './shapes';
 import { readTool } from './tools';
 
+const readSystem = (node: JsonNode): Entry => readBareContent(node, 'system');
+const readInput = (node: JsonNode): Entry => readBareContent(node, 'user');
+
 /** Reads a body of any form into one conversation. In a dataset, a bare body may be a training example. */
 export function readRequest({ node, form, bare }: Body, inDataset = false): Request {
   const request: Request = {
@@ -42,7 +45,7 @@ export function readRequest({ node, form, bare }: Body, inDataset = false): Requ
 
 function addBody(request: Request, body: JsonNode, form: 'chat' | 'responses'): void {
   const system = optional(body, form === 'chat' ? 'system' : 'instructions', 'string', 'array');
-  if (system) addEntries(request, [system], (node) => readBareContent(node, 'system'));
+  if (system) addEntries(request, [system], readSystem);
 
   if (form === 'chat') {
     const messages =
@@ -52,7 +55,7 @@ function addBody(request: Request, body: JsonNode, form: 'chat' | 'responses'): 
     addEntries(request, messages?.children ?? [], readMessage);
   } else {
     const input = optional(body, 'input', 'string', 'array');
-    if (input?.type === 'string') addEntries(request, [input], (node) => readBareContent(node, 'user'));
+    if (input?.type === 'string') addEntries(request, [input], readInput);
     else addEntries(request, input?.children ?? [], readItem);
   }
   for (const key of ['tools', 'functions']) addTools(request, optional(body, key, 'array')?.children ?? []);
@@ -121,7 +124,11 @@ function addTexts(request: Request, source: JsonNode): void {
 
 /** Reads a node once for as long as no edit touches it. */
 function remembered<T>(request: Request, node: JsonNode, read: (node: JsonNode) => T): T | undefined {
-  return (node.memo ??= attempt(request, () => read(node))) as T | undefined;
+  const memo = node.memo as { read: unknown; value: T } | undefined;
+  if (memo?.read === read) return memo.value;
+  const value = attempt(request, () => read(node));
+  if (value) node.memo = { read, value };
+  return value;
 }
 
 function attempt<T>(request: Request, read: () => T): T | undefined {

@@ -1,4 +1,5 @@
-import { type JsonNode, moveOffsets, parseJson } from './json';
+import { type JsonNode, moveOffsets } from './json';
+import { parseJson } from './parse-json';
 
 /** What has changed in a text since it was parsed: `start` to `end` then, grown by `growth`. */
 export interface Change {

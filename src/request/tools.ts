@@ -2,7 +2,8 @@ import { claim } from '../python/traced';
 import { type Dict, dictOf, type Value } from '../python/values';
 import { type Call, Part, type Tool } from './conversation';
 import { expect, Invalid, optional, ownedBy, required, toDict, toValue } from './fields';
-import { type JsonNode, parseJson } from './json';
+import type { JsonNode } from './json';
+import { parseJson } from './parse-json';
 
 export const SCHEMA_KEYS = ['input_schema', 'parameters', 'inputSchema'];
 
@@ -56,7 +57,7 @@ export function readCall(node: JsonNode, parent: Part | undefined): Call {
   if (node.string('type')?.startsWith('custom')) return call(dictOf({ input: claim(text, part) }));
 
   const { roots, error } = parseJson(text, { strict: true });
-  if (error?.tooDeep) throw new Invalid(error.message, given);
+  if (error?.isLimit) throw new Invalid(error.message, given);
   const object = !error && roots.length === 1 && roots[0]!.type === 'object' ? roots[0] : undefined;
   return call(object ? toDict(object, part) : dictOf(text ? { arguments: claim(text, part) } : {}), { text, object });
 }

@@ -59,6 +59,14 @@ describe('count', () => {
     expect([over.status, over.stderr]).toEqual([1, expect.stringContaining('is 1 over the maximum')]);
   });
 
+  it('takes a stray NUL for text, and names a code fence around JSON', async () => {
+    const files = { 'a.md': `${'word '.repeat(99)}\0`, 'b.json': `\`\`\`json\n${REQUEST}\n\`\`\`` };
+    expect((await run(files, ['count', '--json', 'a.md', 'b.json'])).json()).toMatchObject([
+      { tokens: 101 },
+      { error: expect.stringContaining('Markdown code fence') },
+    ]);
+  });
+
   it('reads UTF-8 and UTF-16 with a byte-order mark alike, and refuses other encodings', async () => {
     const files = {
       a: '\ufeffcafé noir',
@@ -127,7 +135,14 @@ describe('limits, in a heap of 700 MB', () => {
     truncateSync(join(cwd, 'big.txt'));
   });
 
-  it('applies that limit to each line of JSON Lines', async () => {
+  it('counts large JSON that is no request as text, and refuses a request of too many values', async () => {
+    const numbers = `"data": [${'0,'.repeat(8_000_000)}0]`;
+    const count = async (input) => (await promptscale(['count', '--json', '-'], { input })).json()[0];
+    expect((await count(`{"parameters": 1, ${numbers}}`)).tokens).toBeGreaterThan(16_000_000);
+    expect((await count(`${LINE.slice(0, -1)}, ${numbers}}`)).error).toContain('limit of 8,000,000 values');
+  });
+
+  it('applies the limit of 256 MiB to each line of JSON Lines', async () => {
     const padded = (bytes) =>
       Buffer.concat([Buffer.from(`${LINE}\n${LINE}`), Buffer.alloc(bytes - LINE.length, ' '), Buffer.from('\n')]);
     expect((await promptscale(['count', '--json', '-'], { input: padded(256 * MIB), ...capped })).json()).toMatchObject(

@@ -20,6 +20,12 @@ const FILES = {
   'lines.txt': 'one two\nthree four\nfive six\n',
   'emoji.txt': 'one two 𰻞 three',
   'skipped.log': 'Not counted',
+  'cells.ipynb': pretty({
+    nbformat: 4,
+    nbformat_minor: 5,
+    metadata: {},
+    cells: [{ cell_type: 'code', metadata: {}, outputs: [], source: ['print(1)'] }],
+  }),
   'package.json': pretty({ name: 'demo', messages: { hello: 'Hi' } }),
   'small.json': line('Hello'),
   'request.json': REQUEST,
@@ -104,6 +110,12 @@ describe('the status bar', () => {
     await expectStatus(label(0));
     await editor.type(line('Hi'));
     await expectStatus(label(tokensOf(line('Hi'))));
+  });
+
+  it('counts a notebook cell', async () => {
+    await editor.fromPalette('cells.ipynb', 'cells.ipynb');
+    await editor.page.locator('.cell-editor-container .view-line').click();
+    await expectStatus(label(countTokens('print(1)')));
   });
 
   it('keeps the last good count while a request is broken', async () => {

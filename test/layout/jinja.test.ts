@@ -3,7 +3,7 @@ import { Template } from '../../src/layout/jinja/template';
 import { LimitError, PythonError } from '../../src/python/budget';
 import { textOf } from '../../src/python/traced';
 import { toDict } from '../../src/request/fields';
-import { parseJson } from '../../src/request/json';
+import { parseJson } from '../../src/request/parse-json';
 import { conformanceLines } from '../support/paths';
 import { randomFrom } from '../support/samples';
 import { describeShared } from '../support/shared';
@@ -49,6 +49,8 @@ it.each([
   "{{ 'x' * 10 ** 10 }}",
   "{% set n = namespace(s='x') %}{% for a in range(99) %}{% set n.s = n.s ~ n.s %}{% endfor %}",
   '{% set n = namespace(l=[]) %}{% for a in range(99) %}{% set n.l = [n.l, n.l] %}{% endfor %}{{ n.l | tojson }}',
+  "{% set s = 'a' * 900000 %}{% for a in range(30000) %}{% set t = (s ~ a) | trim %}{% endfor %}",
+  "{{ ('a' * 900000).rfind('a' * 400000 ~ 'b') }}",
   '{{ 9 ** 9 ** 9 ** 9 ** 9 ** 9 }}',
   '{{ [[1]] | tojson(indent=10 ** 9) }}',
 ])('stops %s', (template) => {

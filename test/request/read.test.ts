@@ -119,6 +119,13 @@ it.each([
   expect(error.message).toContain(cause);
 });
 
+it('reads a long string like a short one, also when it is broken', () => {
+  const content = 'a "quoted" C:\\path\\\n'.repeat(40).trimEnd();
+  const text = JSON.stringify({ messages: [user(content), user('next')] });
+  expect(promptOf(text)).toContain(`>${content}<`);
+  expect(statusOf(text.replace('quoted', '\t')).error.message).toContain('control character');
+});
+
 it('takes 256 levels of nesting and refuses 257', () => {
   const nested = (levels) =>
     `{"messages": [{"role": "user", "content": "x"}], "x": ${'['.repeat(levels - 1)}${']'.repeat(levels - 1)}}`;
