@@ -19,7 +19,7 @@ export function App({ subject, comparison }: PanelState): JSX.Element {
   switch (subject.kind) {
     case 'none':
       return (
-        <Placeholder icon="graph-left" title="Nothing to count">
+        <Placeholder icon="graph" title="Nothing to count">
           Open a prompt or a JSON request, or <CommandLink name="openExample">try an example</CommandLink>.
         </Placeholder>
       );

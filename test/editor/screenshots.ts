@@ -24,7 +24,7 @@ function dataset() {
 }
 
 async function takeScreenshots() {
-  const folder = process.argv[2] ?? join(ROOT, 'media', 'screenshots');
+  const folder = join(ROOT, 'media', 'screenshots');
   const settings = {
     'workbench.colorTheme': THEMES.dark,
     'breadcrumbs.enabled': false,

@@ -20,7 +20,8 @@ export interface PieceCache {
 }
 
 export function createEntries(): Int32Array {
-  return new Int32Array(ENTRY_SIZE << ENTRY_BITS);
+  // Fresh memory that is read and then written faults twice a page, which costs five times this.
+  return new Int32Array(ENTRY_SIZE << ENTRY_BITS).fill(0);
 }
 
 export function createPieceCache(storage: Int32Array, workspace: Workspace): PieceCache {
