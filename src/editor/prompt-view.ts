@@ -21,7 +21,7 @@ function sourceAt(prompt: vscode.Uri): vscode.TextDocument | undefined {
 
 function promptUri({ uri }: vscode.TextDocument): vscode.Uri {
   const query = Buffer.from(uri.toString()).toString('base64url');
-  return vscode.Uri.from({ scheme: SCHEME, path: `/Prompt of ${posix.basename(uri.path)}.txt`, query });
+  return vscode.Uri.from({ scheme: SCHEME, path: `/${posix.basename(uri.path)}.laid-out`, query });
 }
 
 export interface ShownPrompt {

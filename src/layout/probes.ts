@@ -1,4 +1,4 @@
-import { PythonError } from '../python/budget';
+import { LimitError, PythonError } from '../python/budget';
 import { claim, join, type Origin, slicer, spansOf, type Str, textOf } from '../python/traced';
 import type { Conversation, Role } from '../request/conversation';
 import { parseJson } from '../request/parse-json';
@@ -30,7 +30,8 @@ function orNothing(render: () => string): string {
   try {
     return render();
   } catch (error) {
-    if (error instanceof PythonError) return '';
+    // What a probe finds is kept, so one that was stopped must not pass for an answer.
+    if (error instanceof PythonError && !(error instanceof LimitError)) return '';
     throw error;
   }
 }

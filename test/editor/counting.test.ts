@@ -55,6 +55,7 @@ let editor;
 beforeAll(async () => {
   const settings = {
     'promptscale.files': ['**', '!*.log'],
+    '[promptscale-prompt]': { 'editor.wordWrap': 'off' },
     'promptscale.budgets': { '*.budget.txt': 6 },
     'promptscale.modelDetails': { inkling: { inputPrice: 2 } },
   };
@@ -266,6 +267,7 @@ describe('in the source', () => {
     await editor.type('Oh ');
     await expect.poll(() => editor.shown(1)).toBe(promptOf(line('Oh Hello')));
     await editor.focusGroup(1);
+    await editor.page.locator('.statusbar').getByText('Laid-out Prompt').waitFor();
     await editor.type('x');
     await editor.page.getByText('Cannot edit in read-only editor').first().waitFor();
     await expectStatus(label(tokensOf(line('Oh Hello'))));

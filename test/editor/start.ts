@@ -24,7 +24,7 @@ async function start() {
     return;
   }
   const server = await startCodeServer(editor, args, examples);
-  const payload = JSON.stringify([['openFile', `vscode-remote://${example}`]]);
+  const payload = JSON.stringify([['openFile', `vscode-remote://${new URL(server.url).host}${example}`]]);
   console.log(
     `\nPromptscale is running. Open this address, and press Ctrl+C here to stop:\n\n${server.url}&payload=${encodeURIComponent(payload)}\n`,
   );
