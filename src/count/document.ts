@@ -88,8 +88,12 @@ export class Document {
     const { summary, error } = this.status();
     if (this.type !== 'markdown' || !(this.current instanceof TextCounter) || !summary || error)
       return this.reportAt(offset)?.tree;
-    const children = this.sectionTree?.children ?? sectionRows(this.wholeText(), this.current.index);
-    return (this.sectionTree ??= { kind: 'total', label: 'Total', tokens: summary.tokens, children });
+    return (this.sectionTree ??= {
+      kind: 'total',
+      label: 'Total',
+      tokens: summary.tokens,
+      children: sectionRows(this.wholeText(), this.current.index),
+    });
   }
 
   wholeText(): string {

@@ -7,12 +7,11 @@ import { type Chooser, ModelMissing } from './chooser';
 import { HEAD_LENGTH, isJsonLines, mayBeStructured } from './detect';
 import { Document } from './document';
 import type { FileType } from './file-type';
-import type { Problem, Summary } from './report';
+import { MAX_PROBLEMS, type Problem, type Summary } from './report';
 import { BinaryFile, decoderFor, FileError, MAX_FILE_BYTES, tooLarge } from './read-file';
 import { Totals } from './totals';
 
 const BLOCK = 1 << 20;
-const MAX_PROBLEMS = 1000;
 
 /** A problem by line and column, both from 1. It has neither if it is about the whole file. */
 export interface Remark extends Pick<Problem, 'severity' | 'message'> {

@@ -3,14 +3,13 @@ import { type Chunk, ChunkedText, type Edit } from '../tokenizer/chunked-text';
 import { asLeftOut, countLine, outcomeOf, reportsOf } from './bodies';
 import type { Chooser } from './chooser';
 import { type Counter, covers, type Entry, overlaps } from './counter';
-import { errorAt, type Outcome, type Problem, type Range } from './report';
+import { errorAt, MAX_PROBLEMS, type Outcome, type Problem, type Range } from './report';
 import type { RequestReport } from './request-report';
 import { tokensWithin } from './selection';
 import { Totals } from './totals';
 import { formatCount } from './wording';
 
 const CHUNK_SIZE = 1 << 15;
-const MAX_PROBLEMS = 1000;
 
 /** Offsets in a line's outcomes are from the start of that line. */
 interface Line {

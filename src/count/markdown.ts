@@ -1,6 +1,7 @@
 import type MarkdownIt from 'markdown-it';
 import type { TokenIndex } from '../tokenizer/token-index';
 import type { Row } from './report';
+import { lineStartsOf } from './source-text';
 
 const FRONT_MATTER = /^---[ \t]*\r?\n(?:[^]*?\r?\n)??(?:---|\.\.\.)[ \t]*(?:\r?\n|$)/;
 
@@ -54,7 +55,7 @@ export function sectionRows(text: string, index: TokenIndex): Row[] {
 function sectionsOf(text: string): Section[] {
   const bodyStart = FRONT_MATTER.exec(text)?.[0].length ?? 0;
   const body = text.slice(bodyStart);
-  const lineStarts = [0, ...Array.from(body.matchAll(/\r\n?|\n/g), (ending) => ending.index + ending[0].length)];
+  const lineStarts = lineStartsOf(body);
 
   // eslint-disable-next-line @typescript-eslint/no-require-imports -- loading it at the start would slow every command
   const Parser = require('markdown-it') as typeof MarkdownIt;

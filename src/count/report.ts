@@ -16,6 +16,9 @@ export const GROUP_LABELS: Record<keyof Breakdown, string> = {
   template: 'Template',
 };
 
+/** How many of a file's problems are listed. */
+export const MAX_PROBLEMS = 1000;
+
 export interface Problem extends Range {
   severity: 'error' | 'warning';
   message: string;

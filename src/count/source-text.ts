@@ -56,6 +56,11 @@ export class SourceText extends ChunkedText<Measures> {
   }
 }
 
+/** The offset at which each line starts, for a text with any kind of line end. */
+export function lineStartsOf(text: string): number[] {
+  return [0, ...Array.from(text.matchAll(/\r\n?|\n/g), (ending) => ending.index + ending[0].length)];
+}
+
 function measuresOf(chunk: Chunk<Measures>): Measures {
   return (chunk.memo ??= {});
 }

@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { lineStartsOf } from '../count/source-text';
 import type { TokenRun } from '../tokenizer/token-index';
 import type { ActiveCount } from './active-count';
 import { coalesce } from './coalesce';
@@ -90,7 +91,7 @@ function addShades({ first, start, ends }: TokenRun, places: Places, shades: vsc
 }
 
 function placesIn(text: string): Places {
-  const starts = [0, ...Array.from(text.matchAll(/\r\n?|\n/g), (ending) => ending.index + ending[0].length)];
+  const starts = lineStartsOf(text);
   let line = 0;
   return {
     offsetAt: (position) => (starts[position.line] ?? text.length) + position.character,
