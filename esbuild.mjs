@@ -26,7 +26,7 @@ const builds = await Promise.all([
     ...node,
     entryPoints: {
       extension: 'src/editor/extension.ts',
-      worker: 'src/count/worker.ts',
+      worker: 'src/worker/main.ts',
       'endpoint-worker': 'src/endpoint/worker.ts',
     },
     external: ['vscode'],
@@ -45,7 +45,7 @@ writeLicenses([
 ]);
 
 async function compileBuiltInVocabulary() {
-  const load = (path) => tsImport(`./src/${path}.ts`, import.meta.url);
+  const load = (path) => tsImport(`./src/core/${path}.ts`, import.meta.url);
   const { compileRankFile, O200K_PATTERN } = await load('tokenizer/compile-ranks');
   const { serializeTables } = await load('tokenizer/tables');
   const { BUILT_IN_TABLES } = await load('models/built-in');

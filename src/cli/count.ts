@@ -1,9 +1,9 @@
-import type { FileCount } from '../count/files';
-import { countFolder } from '../count/folder';
-import { formatCount, formatTokens, plural } from '../count/wording';
-import { isFolder } from '../models/registry';
+import type { FileCount } from '../node/files/count-file';
+import { countFolder } from '../node/files/count-folder';
+import { formatCount, formatTokens, plural } from '../core/views/wording';
+import { isFolder } from '../core/models/registry';
 import { complain, describeRemark, FAILED, OVER_BUDGET, say, showProgress } from './output';
-import { Session } from './session';
+import { Session } from './counting';
 import { describeFile, describeFolder } from './tables';
 
 export interface CountOptions {

@@ -1,6 +1,6 @@
 import { Command, CommanderError, InvalidArgumentError } from 'commander';
 import { version } from '../../package.json';
-import { ModelError } from '../models/errors';
+import { ModelError } from '../node/file-errors';
 import { count, type CountOptions } from './count';
 import { listModels } from './models';
 import { complain, FAILED } from './output';

@@ -1,9 +1,9 @@
-import { formatCount } from '../count/wording';
-import { isOnDisk } from '../models/locate';
-import { Registry } from '../models/registry';
-import { Store } from '../models/store';
+import { formatCount } from '../core/views/wording';
+import { isOnDisk } from '../node/models/locate';
+import { Registry } from '../core/models/registry';
+import { Store } from '../node/models/store';
 import { say, table } from './output';
-import { addedModels } from './session';
+import { addedModels } from './counting';
 
 export function listModels(): void {
   const store = new Store();

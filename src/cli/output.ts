@@ -1,4 +1,4 @@
-import type { Remark } from '../count/files';
+import type { Remark } from '../node/files/count-file';
 
 export const OVER_BUDGET = 1;
 export const FAILED = 2;

@@ -1,6 +1,6 @@
-import { promptText } from '../layout/prompt';
+import { promptText } from '../core/models/formats/prompt';
 import { complain, describeRemark, FAILED } from './output';
-import { Session } from './session';
+import { Session } from './counting';
 
 /** Prints a request's prompt exactly, with no line end added. */
 export async function prompt(file: string, model: string | undefined): Promise<number> {

@@ -1,11 +1,11 @@
 import { join } from 'node:path';
-import { Thread } from '../count/rpc';
+import { Thread } from '../node/thread';
 import { createKey, DEFAULT_PORT, ENDPOINT_WORKER } from '../endpoint/defaults';
 import type { EndpointHost, EndpointSettings, Server } from '../endpoint/server';
-import { Registry } from '../models/registry';
-import { Store } from '../models/store';
+import { Registry } from '../core/models/registry';
+import { Store } from '../node/models/store';
 import { complain, FAILED, say } from './output';
-import { addedModels, downloadAloud } from './session';
+import { addedModels, downloadAloud } from './counting';
 
 export async function serve(port = DEFAULT_PORT, extraModels: string[] = []): Promise<number> {
   const store = new Store();

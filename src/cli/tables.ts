@@ -1,5 +1,5 @@
-import type { FolderCount, FolderNode } from '../count/folder';
-import { GROUP_LABELS, GROUPS, type Row, type Summary } from '../count/report';
+import type { FolderCount, FolderNode } from '../node/files/count-folder';
+import { GROUP_LABELS, GROUPS, type Row, type Summary } from '../core/count/report';
 import {
   describeFolderCount,
   describeUsage,
@@ -10,7 +10,7 @@ import {
   plural,
   preview,
   titleOf,
-} from '../count/wording';
+} from '../core/views/wording';
 import { table } from './output';
 
 export function describeFile(file: string, summary: Summary, tree: Row | undefined): string[] {

@@ -1,8 +1,8 @@
 import * as vscode from 'vscode';
-import { DocumentRefused } from '../count/client';
-import type { Status } from '../count/report';
-import type { Position } from '../count/source-text';
-import type { ModelEntry } from '../models/registry';
+import { DocumentRefused } from '../worker/client';
+import type { Status } from '../core/count/report';
+import type { Position } from '../core/text/source-text';
+import type { ModelEntry } from '../core/models/registry';
 import { coalesce } from './coalesce';
 import { type Counts, toPosition, toSpan } from './counts';
 import type { Downloads } from './downloads';

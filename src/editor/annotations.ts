@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
-import { fileTypeOf } from '../count/file-type';
-import { formatCount, plural } from '../count/wording';
+import { fileTypeOf } from '../core/sources/file-type';
+import { formatCount, plural } from '../core/views/wording';
 import type { ActiveCount, ActiveState } from './active-count';
 import { type Counts, toPosition, toRange, toSpan } from './counts';
 import { Feature, setContext } from './feature';

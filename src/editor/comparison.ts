@@ -1,6 +1,6 @@
 import type * as vscode from 'vscode';
-import type { Summary } from '../count/report';
-import type { ModelEntry } from '../models/registry';
+import type { Summary } from '../core/count/report';
+import type { ModelEntry } from '../core/models/registry';
 import type { Counts } from './counts';
 
 /**

@@ -1,12 +1,12 @@
 import * as vscode from 'vscode';
-import { CountClient, DocumentRefused, type Source } from '../count/client';
-import { fileTypeOf } from '../count/file-type';
-import type { Range } from '../count/report';
-import type { Remote } from '../count/rpc';
-import type { CountService, ModelSettings, Span } from '../count/service';
-import type { Position } from '../count/source-text';
-import { DEFAULT_MODEL } from '../models/catalogue';
-import { Registry } from '../models/registry';
+import { CountClient, DocumentRefused, type Source } from '../worker/client';
+import { fileTypeOf } from '../core/sources/file-type';
+import type { Range } from '../core/count/report';
+import type { Remote } from '../node/thread';
+import type { CountService, ModelSettings, Span } from '../worker/service';
+import type { Position } from '../core/text/source-text';
+import { DEFAULT_MODEL } from '../core/models/catalogue';
+import { Registry } from '../core/models/registry';
 import { Feature } from './feature';
 import { chosenModel, registrySettings, SECTION } from './settings';
 

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
-import { type Problem, type Summary, warningAt } from '../count/report';
-import { formatCount, formatTokens } from '../count/wording';
+import { type Problem, type Summary, warningAt } from '../core/count/report';
+import { formatCount, formatTokens } from '../core/views/wording';
 import type { ActiveCount, ActiveState } from './active-count';
 import { type Counts, toRange } from './counts';
 import { Feature } from './feature';

@@ -1,8 +1,8 @@
 import * as vscode from 'vscode';
-import { download } from '../models/download';
-import type { Progress } from '../models/hub';
-import type { ModelEntry } from '../models/registry';
-import type { Store } from '../models/store';
+import { download } from '../node/models/download';
+import type { Progress } from '../node/models/hub';
+import type { ModelEntry } from '../core/models/registry';
+import type { Store } from '../node/models/store';
 import type { Counts } from './counts';
 import { Feature } from './feature';
 import { inNotification } from './text';

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { Thread } from '../count/rpc';
+import { Thread } from '../node/thread';
 import { createKey, DEFAULT_PORT } from '../endpoint/defaults';
 import type { EndpointHost, EndpointSettings, Server } from '../endpoint/server';
 import type { Counts } from './counts';

@@ -1,9 +1,9 @@
 import { dirname, relative } from 'node:path';
 import * as vscode from 'vscode';
-import type { FolderNode } from '../count/folder';
-import { Thread, WorkerStopped } from '../count/rpc';
-import type { CountService, ServiceHost } from '../count/service';
-import { describeFolderCount, formatCount, formatShare, formatTokens, plural } from '../count/wording';
+import type { FolderNode } from '../node/files/count-folder';
+import { Thread, WorkerStopped } from '../node/thread';
+import type { CountService, ServiceHost } from '../worker/service';
+import { describeFolderCount, formatCount, formatShare, formatTokens, plural } from '../core/views/wording';
 import type { Counts } from './counts';
 import type { Downloads } from './downloads';
 import { Feature, setContext } from './feature';

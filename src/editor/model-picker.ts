@@ -1,9 +1,9 @@
 import * as vscode from 'vscode';
-import type { Summary } from '../count/report';
-import { formatCount, formatTokens } from '../count/wording';
-import { isOnDisk } from '../models/locate';
-import { isRepository, type ModelEntry, Registry } from '../models/registry';
-import type { Store } from '../models/store';
+import type { Summary } from '../core/count/report';
+import { formatCount, formatTokens } from '../core/views/wording';
+import { isOnDisk } from '../node/models/locate';
+import { isRepository, type ModelEntry, Registry } from '../core/models/registry';
+import type { Store } from '../node/models/store';
 import type { ActiveCount } from './active-count';
 import { compareModels } from './comparison';
 import type { Counts } from './counts';

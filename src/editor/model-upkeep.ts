@@ -1,9 +1,9 @@
 import { dirname } from 'node:path';
 import * as vscode from 'vscode';
-import { formatCount } from '../count/wording';
-import { MODEL_FILES, RANK_FILE, TOKENIZER_JSON, vocabularyIn } from '../models/files';
-import type { ModelDetails, ModelEntry } from '../models/registry';
-import type { Store } from '../models/store';
+import { formatCount } from '../core/views/wording';
+import { MODEL_FILES, RANK_FILE, TOKENIZER_JSON, vocabularyIn } from '../node/models/model-folder';
+import type { ModelDetails, ModelEntry } from '../core/models/registry';
+import type { Store } from '../node/models/store';
 import type { Counts } from './counts';
 import type { Downloads } from './downloads';
 import { Feature } from './feature';

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import * as vscode from 'vscode';
-import type { Position } from '../count/source-text';
+import type { Position } from '../core/text/source-text';
 import type { ActiveCount } from './active-count';
 import type { Counts } from './counts';
 import { Feature } from './feature';

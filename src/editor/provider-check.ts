@@ -1,8 +1,8 @@
 import * as vscode from 'vscode';
-import type { Summary } from '../count/report';
-import { formatCount, formatTokens, plural } from '../count/wording';
-import { askProvider, type Provider, providerAt, ProviderError } from '../endpoint/provider';
-import { bodyFor } from '../endpoint/provider-body';
+import type { Summary } from '../core/count/report';
+import { formatCount, formatTokens, plural } from '../core/views/wording';
+import { askProvider, type Provider, providerAt, ProviderError } from '../provider/ask';
+import { bodyFor } from '../provider/body';
 import type { ActiveCount } from './active-count';
 import type { Counts } from './counts';
 import { Feature } from './feature';

@@ -2,9 +2,9 @@ import { LRUCache } from 'lru-cache';
 import { isAbsolute } from 'node:path';
 import picomatch from 'picomatch';
 import * as vscode from 'vscode';
-import { DEFAULT_MODEL } from '../models/catalogue';
-import { ModelError } from '../models/errors';
-import { type ModelEntry, Registry, type RegistrySettings } from '../models/registry';
+import { DEFAULT_MODEL } from '../core/models/catalogue';
+import { ModelError } from '../node/file-errors';
+import { type ModelEntry, Registry, type RegistrySettings } from '../core/models/registry';
 
 export const SECTION = 'promptscale';
 

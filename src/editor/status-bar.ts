@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
-import { GROUP_LABELS, GROUPS, type Summary } from '../count/report';
-import { describeUsage, formatCount, formatFigure, formatShare, formatTokens, plural } from '../count/wording';
+import { GROUP_LABELS, GROUPS, type Summary } from '../core/count/report';
+import { describeUsage, formatCount, formatFigure, formatShare, formatTokens, plural } from '../core/views/wording';
 import type { ActiveCount, ActiveState } from './active-count';
 import { describeBudget } from './diagnostics';
 import type { Downloads } from './downloads';

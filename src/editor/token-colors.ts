@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
-import { lineStartsOf } from '../count/source-text';
-import type { TokenRun } from '../tokenizer/token-index';
+import { lineStartsOf } from '../core/text/source-text';
+import type { TokenRun } from '../core/tokenizer/token-index';
 import type { ActiveCount } from './active-count';
 import { coalesce } from './coalesce';
 import type { Counts } from './counts';

@@ -1,14 +1,14 @@
-import { Chooser, ModelMissing } from '../count/chooser';
-import { countRequest, RequestReport } from '../count/request-report';
-import { ModelError } from '../models/errors';
-import type { ModelLibrary } from '../models/library';
-import { type ModelEntry, type Registry, TEXT_MODEL } from '../models/registry';
-import { Invalid, optional, required } from '../request/fields';
-import type { JsonNode } from '../request/json';
-import { parseJson } from '../request/parse-json';
-import { readRequest } from '../request/read';
-import { asChat } from '../request/shapes';
-import { TokenizerError } from '../tokenizer/tokenizer';
+import { Chooser, ModelMissing } from '../core/count/chooser';
+import { countRequest, RequestReport } from '../core/count/request-report';
+import { ModelError } from '../node/file-errors';
+import type { ModelLibrary } from '../node/models/loader';
+import { type ModelEntry, type Registry, TEXT_MODEL } from '../core/models/registry';
+import { Invalid, optional, required } from '../core/request/fields';
+import type { JsonNode } from '../core/json/node';
+import { parseJson } from '../core/json/parse';
+import { readRequest } from '../core/request/read';
+import { asChat } from '../core/request/shapes';
+import { TokenizerError } from '../core/tokenizer/tokenizer';
 import { type Answer, COUNT_TOKENS, refuse, type Route, unavailable } from './protocol';
 
 const MAX_TEXT_BYTES = 4_000_000;

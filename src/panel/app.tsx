@@ -1,6 +1,6 @@
 import type { ComponentChildren, JSX } from 'preact';
-import type { Range } from '../count/report';
-import { formatCount, formatTokens } from '../count/wording';
+import type { Range } from '../core/count/report';
+import { formatCount, formatTokens } from '../core/views/wording';
 import { Comparison, type ComparisonProps } from './comparison';
 import { Dataset } from './dataset';
 import { send } from './host';

@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import { formatFigure, formatTokens } from '../count/wording';
+import { formatFigure, formatTokens } from '../core/views/wording';
 import { send } from './host';
 import { CommandLink, Icon, Meter, Section } from './parts';
 import type { Compared, ComparisonState } from './protocol';

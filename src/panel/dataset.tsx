@@ -1,8 +1,8 @@
 import type { JSX } from 'preact';
-import type { Line } from '../count/outline';
-import type { Summary } from '../count/report';
-import type { Statistics } from '../count/statistics';
-import { formatCount, plural } from '../count/wording';
+import type { Line } from '../core/views/outline';
+import type { Summary } from '../core/count/report';
+import type { Statistics } from '../core/views/statistics';
+import { formatCount, plural } from '../core/views/wording';
 import { Figures, Section } from './parts';
 import { type Reveal, Shortlist } from './rows';
 

@@ -1,6 +1,6 @@
-import type { Opened, Order } from '../count/outline';
-import type { Range, Summary } from '../count/report';
-import type { Overview } from '../count/service';
+import type { Opened, Order } from '../core/views/outline';
+import type { Range, Summary } from '../core/count/report';
+import type { Overview } from '../worker/service';
 
 export const PANEL_COMMANDS = [
   'selectModel',

@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
-import type { Line } from '../count/outline';
-import type { Range } from '../count/report';
-import { formatCount, formatShare, plural, titleOf } from '../count/wording';
+import type { Line } from '../core/views/outline';
+import type { Range } from '../core/count/report';
+import { formatCount, formatShare, plural, titleOf } from '../core/views/wording';
 import { Icon, Meter } from './parts';
 
 export type Reveal = (range: Range, focus?: boolean) => void;

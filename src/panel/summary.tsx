@@ -1,6 +1,6 @@
 import type { ComponentChildren, JSX } from 'preact';
-import { type Breakdown, GROUP_LABELS, GROUPS, type Summary } from '../count/report';
-import { describeUsage, formatCount, formatFigure, formatShare } from '../count/wording';
+import { type Breakdown, GROUP_LABELS, GROUPS, type Summary } from '../core/count/report';
+import { describeUsage, formatCount, formatFigure, formatShare } from '../core/views/wording';
 import { CommandLink, Icon, Notice } from './parts';
 
 export function SummaryHeader({

@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
-import { type Line, type Opened, type Order, type Outline, PAGE, ROOT } from '../count/outline';
-import { formatCount } from '../count/wording';
+import { type Line, type Opened, type Order, type Outline, PAGE, ROOT } from '../core/views/outline';
+import { formatCount } from '../core/views/wording';
 import { send } from './host';
 import { Icon } from './parts';
 import { Cells, describeLine, type Reveal } from './rows';

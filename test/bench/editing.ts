@@ -1,7 +1,7 @@
 import { join } from 'node:path';
-import { CountClient } from '../../src/count/client';
-import { PAGE } from '../../src/count/outline';
-import { Registry } from '../../src/models/registry';
+import { CountClient } from '../../src/worker/client';
+import { PAGE } from '../../src/core/views/outline';
+import { Registry } from '../../src/core/models/registry';
 import { DIST } from '../support/paths';
 import { image, pngUrl, user } from '../support/samples';
 import { agentRequest, datasetOf, MB, textOf } from './inputs';

@@ -3,14 +3,14 @@
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { Chooser } from '../../src/count/chooser';
-import { Document } from '../../src/count/document';
-import { CATALOGUE } from '../../src/models/catalogue';
-import { download } from '../../src/models/download';
-import { readConfig, VOCABULARIES } from '../../src/models/files';
-import { ModelLibrary } from '../../src/models/library';
-import { Registry } from '../../src/models/registry';
-import { Store } from '../../src/models/store';
+import { Chooser } from '../../src/core/count/chooser';
+import { Document } from '../../src/core/document/document';
+import { CATALOGUE } from '../../src/core/models/catalogue';
+import { download } from '../../src/node/models/download';
+import { readConfig, VOCABULARIES } from '../../src/node/models/model-folder';
+import { ModelLibrary } from '../../src/node/models/loader';
+import { Registry } from '../../src/core/models/registry';
+import { Store } from '../../src/node/models/store';
 import { DIST, ROOT } from '../support/paths';
 
 const SAMPLE = readFileSync(join(ROOT, 'media', 'examples', 'agent-request.json'), 'utf8');

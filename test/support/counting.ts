@@ -1,10 +1,10 @@
-import { Chooser } from '../../src/count/chooser';
-import { Document } from '../../src/count/document';
-import { promptText } from '../../src/layout/prompt';
-import { DEFAULT_MODEL } from '../../src/models/catalogue';
-import { ModelLibrary } from '../../src/models/library';
-import { Registry } from '../../src/models/registry';
-import { Store } from '../../src/models/store';
+import { Chooser } from '../../src/core/count/chooser';
+import { Document } from '../../src/core/document/document';
+import { promptText } from '../../src/core/models/formats/prompt';
+import { DEFAULT_MODEL } from '../../src/core/models/catalogue';
+import { ModelLibrary } from '../../src/node/models/loader';
+import { Registry } from '../../src/core/models/registry';
+import { Store } from '../../src/node/models/store';
 import { DIST } from './paths';
 
 export const library = new ModelLibrary(new Store(), DIST);

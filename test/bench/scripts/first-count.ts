@@ -1,10 +1,10 @@
 // In a fresh process: loads a tokenizer, and counts a file twice. Arguments: counter, model, file.
 import { readFileSync } from 'node:fs';
-import { Chooser } from '../../../src/count/chooser';
-import { Document } from '../../../src/count/document';
-import { ModelLibrary } from '../../../src/models/library';
-import { Registry } from '../../../src/models/registry';
-import { Store } from '../../../src/models/store';
+import { Chooser } from '../../../src/core/count/chooser';
+import { Document } from '../../../src/core/document/document';
+import { ModelLibrary } from '../../../src/node/models/loader';
+import { Registry } from '../../../src/core/models/registry';
+import { Store } from '../../../src/node/models/store';
 import { libraryCounter, libraryRequestCounter } from './peers';
 
 const [counter, model, file] = process.argv.slice(2);

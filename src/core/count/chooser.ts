@@ -1,0 +1,84 @@
+import type { Model, ModelLibrary } from '../../node/models/loader';
+import type { ModelEntry, Registry } from '../models/registry';
+import type { ModelInfo } from './report';
+import { preview } from '../views/wording';
+
+export interface Choice extends Omit<Model, 'note'> {
+  info: ModelInfo;
+  caveats: string[];
+  notes: string[];
+}
+
+export interface Preferences {
+  /** For whatever names no model, or one that is not known. */
+  chosen: ModelEntry;
+  /** For whatever names a model, in place of that one. */
+  override?: ModelEntry;
+  /** Lets the chosen model stand in for a named one that is not on disk. */
+  standIn?: boolean;
+}
+
+export class ModelMissing extends Error {
+  constructor(readonly entry: ModelEntry) {
+    super(`${entry.label} is not downloaded yet.`);
+  }
+}
+
+const MAX_NAMES = 256;
+
+/** Decides which model counts what. */
+export class Chooser {
+  /** Named models that the chosen one has stood in for. */
+  readonly missing = new Map<string, ModelEntry>();
+  private readonly choices = new Map<string | undefined, Choice>();
+
+  constructor(
+    private readonly library: ModelLibrary,
+    private readonly registry: Registry,
+    private readonly preferences: Preferences,
+  ) {}
+
+  /** The model for a request that names `name`, or for a text. Throws `ModelMissing` or `ModelError`. */
+  choose(name?: string): Choice {
+    let choice = this.choices.get(name);
+    if (!choice) {
+      if (this.choices.size === MAX_NAMES) this.choices.clear();
+      this.choices.set(name, (choice = this.decide(name)));
+    }
+    return choice;
+  }
+
+  private decide(name: string | undefined): Choice {
+    const { chosen, override, standIn } = this.preferences;
+    if (!name) return this.use(chosen, 'It is the chosen model.');
+    if (override) return this.use(override, 'It was picked for this file.', true);
+
+    const named = this.registry.named(name);
+    if (named && (!standIn || this.library.load(named))) return this.use(named, 'The request names it.');
+    if (named) this.missing.set(named.id, named);
+
+    const cause = named ? `${named.label} is not downloaded` : `"${preview(name, 60)}" is not a known model`;
+    const caveat = `${cause}, so ${chosen.label} stood in for it.`;
+    const choice = this.use(chosen, caveat);
+    // The stand-in's window and price say nothing about the request.
+    const details = this.registry.detailsFor(named ? [name, named.id] : [name]);
+    return {
+      ...choice,
+      info: { id: chosen.id, label: chosen.label, reason: caveat, ...details },
+      caveats: [caveat, ...choice.caveats],
+    };
+  }
+
+  private use(entry: ModelEntry, reason: string, isPicked = false): Choice {
+    const model = this.library.load(entry);
+    if (!model) throw new ModelMissing(entry);
+    const { id, label, contextWindow, inputPrice } = entry;
+    return {
+      tokenizer: model.tokenizer,
+      format: model.format,
+      info: { id, label, reason, isPicked, contextWindow, inputPrice },
+      caveats: model.tokenizer.caveat ? [model.tokenizer.caveat] : [],
+      notes: model.note ? [model.note] : [],
+    };
+  }
+}

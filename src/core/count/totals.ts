@@ -1,0 +1,77 @@
+import { type Breakdown, GROUPS, type ModelInfo, type Summary } from './report';
+import { plural } from '../views/wording';
+
+const MAX_REMARKS = 8;
+
+/** The sum of many requests, in memory that does not grow with their number. */
+export class Totals {
+  requests = 0;
+  leftOut = 0;
+  tokens = 0;
+  private cost: number | undefined = 0;
+  private readonly breakdown: Breakdown = { system: 0, messages: 0, tools: 0, images: 0, template: 0 };
+  private readonly models = new Map<string, ModelInfo>();
+  private readonly caveats = new Set<string>();
+  private readonly notes = new Set<string>();
+
+  /** Adds a request, or notes that one is left out. */
+  add(summary: Summary | undefined): void {
+    if (!summary) {
+      this.leftOut++;
+      return;
+    }
+    this.requests++;
+    this.addFigures(summary.tokens, summary.cost, summary.breakdown!, summary.caveats, summary.notes);
+    this.models.set(summary.model.id, summary.model);
+  }
+
+  merge(other: Totals): void {
+    this.requests += other.requests;
+    this.leftOut += other.leftOut;
+    this.addFigures(other.tokens, other.cost, other.breakdown, other.caveats, other.notes);
+    for (const [id, model] of other.models) this.models.set(id, model);
+  }
+
+  /** Nothing if no request was counted. */
+  summary(): Summary | undefined {
+    const { tokens, cost, breakdown, requests, leftOut } = this;
+    const [first, ...others] = this.models.values();
+    if (!first) return undefined;
+    const several = {
+      id: [...this.models.keys()].join(', '),
+      label: plural(this.models.size, 'model'),
+      reason: 'The requests name different models.',
+    };
+    const missed =
+      leftOut > 0
+        ? [
+            `${plural(leftOut, 'request')} could not be counted and ${leftOut === 1 ? 'is' : 'are'} left out of the total.`,
+          ]
+        : [];
+    return {
+      kind: 'dataset',
+      tokens,
+      model: others.length > 0 ? several : first,
+      caveats: [...missed, ...this.caveats],
+      notes: [...this.notes],
+      cost,
+      breakdown,
+      requests,
+      leftOut,
+    };
+  }
+
+  private addFigures(
+    tokens: number,
+    cost: number | undefined,
+    breakdown: Breakdown,
+    caveats: Iterable<string>,
+    notes: Iterable<string>,
+  ): void {
+    this.tokens += tokens;
+    this.cost = this.cost === undefined || cost === undefined ? undefined : this.cost + cost;
+    for (const group of GROUPS) this.breakdown[group] += breakdown[group];
+    for (const caveat of caveats) if (this.caveats.size < MAX_REMARKS) this.caveats.add(caveat);
+    for (const note of notes) if (this.notes.size < MAX_REMARKS) this.notes.add(note);
+  }
+}

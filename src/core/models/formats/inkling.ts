@@ -1,0 +1,85 @@
+import { PythonError } from '../../template/python/budget';
+import { printSortedJson, toStr } from '../../template/python/print';
+import { strip } from '../../template/python/strings';
+import { claim, isStr, join, type Str, textOf } from '../../template/python/traced';
+import { dictOf, Float, isTruthy, numberOf, type Value } from '../../template/python/values';
+import type { Message, Tool } from '../../request/request';
+import { type Format, functionOf, opensReply } from './prompt';
+
+const EFFORTS = new Map(Object.entries({ none: 0, minimal: 0.1, low: 0.2, medium: 0.7, high: 0.9, max: 0.99 }));
+const SPEAKERS = {
+  system: '<|message_system|>',
+  user: '<|message_user|>',
+  assistant: '<|message_model|>',
+  tool: '<|message_tool|>',
+};
+const TEXT = '<|content_text|>';
+const END = '<|end_message|>';
+
+const DEFAULT_NOTICE = effortNotice('high');
+
+export const inkling: Format = {
+  layOut({ messages, tools }, variables) {
+    const calledTools = new Map<string | undefined, string>();
+    for (const { role, calls } of messages)
+      if (role === 'assistant') for (const { id, name } of calls) calledTools.set(id, name);
+    const parts = messages.map((message) => claim(join(turnOf(message, calledTools)), message.part));
+
+    const effort = variables.get('reasoning_effort') ?? null;
+    const firstSpoken = messages.findIndex(({ role }) => role !== 'system');
+    parts.splice(
+      firstSpoken < 0 ? parts.length : firstSpoken,
+      0,
+      effort === null ? DEFAULT_NOTICE : effortNotice(effort),
+    );
+    if (tools.length > 0)
+      parts.unshift(`${SPEAKERS.system}tool_declare<|content_xml|>[`, join(tools.map(declare), ','), `]${END}`);
+    if (opensReply(variables)) parts.push(SPEAKERS.assistant);
+    return [{ text: join(parts) }];
+  },
+};
+
+function effortNotice(effort: Value): string {
+  const level = isStr(effort) ? EFFORTS.get(textOf(strip(effort, null))) : Number(numberOf(effort) ?? 0);
+  if (level === undefined) throw new PythonError(`Unknown reasoning_effort: ${textOf(toStr(effort))}`);
+  if (level < 0 || level > 0.99) throw new PythonError('reasoning_effort must be in [0.0, 0.99]');
+  return `${SPEAKERS.system}${TEXT}Thinking effort level: ${level === 0 ? '0' : textOf(toStr(new Float(level)))}${END}`;
+}
+
+function declare(tool: Tool): Str {
+  const declared = functionOf(tool);
+  const or = (value: Value | undefined, fallback: Value): Value =>
+    value !== undefined && isTruthy(value) ? value : fallback;
+  const fields = {
+    description: or(declared.get('description'), ''),
+    name: declared.get('name'),
+    parameters: or(declared.get('parameters'), dictOf({})),
+    type: or(tool.definition.get('type'), 'function'),
+  };
+  return printSortedJson(dictOf(fields, tool.part));
+}
+
+function turnOf(message: Message, calledTools: Map<string | undefined, string>): Str[] {
+  const { role, texts, reasoning, toolCallId } = message;
+  const speaker = SPEAKERS[role];
+  if (role === 'tool')
+    return [
+      speaker + (message.name || (toolCallId && calledTools.get(toolCallId)) || '') + TEXT,
+      join(texts, '\n'),
+      END,
+    ];
+
+  const parts: Str[] = [];
+  if (role === 'assistant' && reasoning?.text)
+    parts.push(claim(join([`${speaker}<|content_thinking|>`, reasoning, END]), reasoning.origin));
+  if (texts.length > 1) for (const text of texts) parts.push(claim(join([speaker + TEXT, text, END]), text.origin));
+  else parts.push(speaker + TEXT, texts[0] ?? '', END);
+  if (role !== 'assistant') return parts;
+
+  for (const { name, part, arguments: args } of message.calls) {
+    const json = `{"name":${textOf(printSortedJson(name))},"args":${textOf(printSortedJson(args))}}`;
+    parts.push(claim(`${speaker}${name}<|content_invoke_tool_json|>${json}${END}`, part));
+  }
+  parts.push('<|content_model_end_sampling|>');
+  return parts;
+}

@@ -1,0 +1,16 @@
+import { printJson } from '../../template/python/print';
+import { claim } from '../../template/python/traced';
+import { argumentText } from './kimi-k3';
+import type { Format } from './prompt';
+
+/** For a model that has no prompt format: every text, each counted alone. */
+export const noTemplate: Format = {
+  caveat: 'The model has no chat template, so texts, arguments and tools were counted each alone.',
+  layOut({ messages, tools }) {
+    const texts = messages.flatMap(({ texts: own, calls }) => [
+      ...own,
+      ...calls.map((call) => claim(argumentText(call), call.part)),
+    ]);
+    return [...texts, ...tools.map(({ definition }) => printJson(definition))].map((text) => ({ text }));
+  },
+};

@@ -1,0 +1,143 @@
+import { ChunkedText, type Edit, type Range } from '../text/chunked-text';
+import { type Context, sliceAtCuts, type Tokenizer } from './tokenizer';
+import { countCodePoints } from '../text/unicode';
+
+const CHUNK_SIZE = 2048;
+
+interface Counted {
+  tokens: number;
+  /** Where in the tokenizer's window the chunk was counted; 0 if no window ends inside it. */
+  phase: number;
+  codePoints: number;
+  ends?: Int32Array;
+}
+
+/** A text's tokens, kept current under edits by recounting only the chunks that they touch. */
+export class TokenIndex {
+  private readonly text: ChunkedText<Counted>;
+  private counted: number | undefined;
+
+  constructor(
+    private readonly tokenizer: Tokenizer,
+    text: string,
+    private readonly plain = false,
+  ) {
+    this.text = new ChunkedText(text, (whole) => sliceAtCuts(tokenizer, whole, CHUNK_SIZE));
+  }
+
+  edit(edit: Edit): void {
+    this.text.edit(edit);
+    this.counted = undefined;
+  }
+
+  get total(): number {
+    return (this.counted ??= this.recount());
+  }
+
+  /** The tokens of a range, counted as a text of its own. */
+  countRange(range: Range): number {
+    const { tokenizer } = this;
+    if (tokenizer.window && range.end - range.start > tokenizer.window) {
+      return tokenizer.count(this.text.slice(range.start, range.end));
+    }
+    void this.total;
+    let tokens = 0;
+    let previous: string | undefined;
+    for (const { chunk, index, start } of this.text.over(range)) {
+      const part = chunk.text.slice(Math.max(range.start - start, 0), range.end - start);
+      const reusable =
+        part.length === chunk.text.length && chunk.memo!.phase === 0 && (index === 0 || previous !== undefined);
+      tokens += reusable ? chunk.memo!.tokens : tokenizer.count(part, { previous });
+      previous = part.at(-1);
+    }
+    return tokens;
+  }
+
+  /** For each of the ascending offsets, how many tokens have their middle before it. */
+  tokensBefore(offsets: number[]): number[] {
+    void this.total;
+    const { chunks } = this.text;
+    const counts: number[] = [];
+    let before = 0;
+    for (let index = 0, start = 0; index < chunks.length; index++) {
+      const { text, memo } = chunks[index]!;
+      const end = start + text.length;
+      for (let token = 0; offsets[counts.length]! < end;) {
+        token = firstTokenFrom(this.endsOf(index), offsets[counts.length]! - start, token);
+        counts.push(before + token);
+      }
+      before += memo!.tokens;
+      start = end;
+    }
+    while (counts.length < offsets.length) counts.push(before);
+    return counts;
+  }
+
+  /** The tokens that touch a range: the number and start of the first, and where each one ends. */
+  tokensIn(range: Range): TokenRun {
+    const run: TokenRun = { first: 0, start: 0, ends: [] };
+    void this.total;
+    for (const { index, start } of this.text.over(range)) {
+      if (run.ends.length === 0) {
+        run.start = start;
+        run.first = this.text.chunks.slice(0, index).reduce((sum, { memo }) => sum + memo!.tokens, 0);
+      }
+      let previousEnd = start;
+      for (const offset of this.endsOf(index)) {
+        const end = start + offset;
+        if (end <= range.start) {
+          run.first++;
+          run.start = end;
+        } else if (previousEnd < range.end || end === previousEnd) run.ends.push(end);
+        else break;
+        previousEnd = end;
+      }
+    }
+    return run;
+  }
+
+  private recount(): number {
+    const { window } = this.tokenizer;
+    const { chunks } = this.text;
+    let total = 0;
+    let position = 0;
+    for (let index = 0; index < chunks.length; index++) {
+      const chunk = chunks[index]!;
+      const codePoints = window ? (chunk.memo?.codePoints ?? countCodePoints(chunk.text)) : 0;
+      const phase = window && (position % window) + codePoints > window ? position % window : 0;
+      if (chunk.memo?.phase !== phase) {
+        const tokens = this.tokenizer.count(chunk.text, this.contextOf(index, phase));
+        chunk.memo = { tokens, phase, codePoints, ends: undefined };
+      }
+      total += chunk.memo.tokens;
+      position += codePoints;
+    }
+    return total;
+  }
+
+  private endsOf(index: number): Int32Array {
+    const { text, memo } = this.text.chunks[index]!;
+    return (memo!.ends ??= Int32Array.from(this.tokenizer.ends(text, this.contextOf(index, memo!.phase))));
+  }
+
+  private contextOf(index: number, position: number): Context {
+    return {
+      previous: index === 0 ? undefined : this.text.chunks[index - 1]!.text.at(-1),
+      position,
+      plain: this.plain,
+    };
+  }
+}
+
+export interface TokenRun {
+  first: number;
+  start: number;
+  ends: number[];
+}
+
+/** The first token from `from` on whose middle is at `offset` or later. */
+export function firstTokenFrom(ends: ArrayLike<number>, offset: number, from: number): number {
+  let token = from;
+  while (token < ends.length && (token === 0 ? 0 : ends[token - 1]!) + ends[token]! - 1 < 2 * offset) token++;
+  return token;
+}

@@ -1,0 +1,61 @@
+import type { FolderCount } from '../../node/files/count-folder';
+import type { Row, Summary } from '../count/report';
+
+// How every surface words a figure. Intl is avoided because starting it slows the command line.
+
+export function formatCount(count: number): string {
+  return String(count).replace(/\B(?=(?:\d{3})+$)/g, ',');
+}
+
+export function plural(count: number, noun: string): string {
+  return `${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+/** `1,234`, or `≈1,234` when that is not exact. */
+export function formatFigure({ tokens, caveats }: Pick<Summary, 'tokens' | 'caveats'>): string {
+  return (caveats.length > 0 ? '≈' : '') + formatCount(tokens);
+}
+
+export function formatTokens(count: Pick<Summary, 'tokens' | 'caveats'>): string {
+  return `${formatFigure(count)} token${count.tokens === 1 ? '' : 's'}`;
+}
+
+export function formatShare(part: number, whole: number): string {
+  const percent = whole > 0 ? (part / whole) * 100 : 0;
+  if (percent > 0 && percent < 0.1) return '<0.1%';
+  return `${percent.toFixed(percent > 0 && percent < 9.95 ? 1 : 0)}%`;
+}
+
+function formatCost(cost: number): string {
+  return `$${cost.toFixed(cost >= 1 || cost === 0 ? 2 : cost >= 0.001 ? 4 : 6)}`;
+}
+
+/** The share of the context window and the cost, as far as they are known. */
+export function describeUsage({ kind, tokens, model, cost }: Summary): string[] {
+  const window = kind === 'dataset' ? undefined : model.contextWindow;
+  return [
+    ...(window ? [`${formatShare(tokens, window)} of the ${formatCount(window)}-token context window`] : []),
+    ...(cost === undefined ? [] : [`${formatCost(cost)} as input`]),
+  ];
+}
+
+export function describeFolderCount({ tree, models, files, binaries }: FolderCount): string {
+  const skipped = binaries > 0 ? [`${plural(binaries, 'binary file')} skipped`] : [];
+  return [formatTokens(tree), ...models, plural(files, 'file'), ...skipped].join(' · ');
+}
+
+/** The start of a text, on one line and without control characters. */
+export function preview(text: string, length: number): string {
+  const line = text
+    .slice(0, length * 4)
+    .replace(/[\s\p{Cc}\p{Bidi_Control}]+/gu, ' ')
+    .trim();
+  const cut = line.length > length || text.length > length * 4;
+  return (cut ? `${line.slice(0, length - 1).replace(/[\ud800-\udbff]$/, '')}…` : line).toWellFormed();
+}
+
+/** A row's name where no icon tells its kind. */
+export function titleOf({ kind, label }: Pick<Row, 'kind' | 'label'>): string {
+  if (kind === 'result') return label === 'tool' || label === 'function' ? 'tool result' : `result of ${label}`;
+  return kind === 'call' ? `call to ${label}` : label;
+}

@@ -1,0 +1,197 @@
+import { promptText } from '../core/models/formats/prompt';
+import { ModelError } from '../node/file-errors';
+import type { ModelLibrary } from '../node/models/loader';
+import { isOnDisk } from '../node/models/locate';
+import { type ModelEntry, Registry, type RegistrySettings } from '../core/models/registry';
+import { printNode } from '../core/json/node';
+import type { Edit } from '../core/text/chunked-text';
+import type { TokenRun } from '../core/tokenizer/token-index';
+import { type Hint, hintsIn, type Hover, hoverAt } from '../core/views/annotations';
+import { Chooser } from '../core/count/chooser';
+import { type FileType, fileTypeOf } from '../core/sources/file-type';
+import { Document } from '../core/document/document';
+import { countFile } from '../node/files/count-file';
+import { countFolder, type FolderCount } from '../node/files/count-folder';
+import { type Opened, type Outline, outlineOf } from '../core/views/outline';
+import type { Range, Status, Summary } from '../core/count/report';
+import type { RequestReport } from '../core/count/request-report';
+import type { Position, Size } from '../core/text/source-text';
+import { type Statistics, statisticsOf } from '../core/views/statistics';
+import { TextCounter } from '../core/document/text-counter';
+
+export interface ModelSettings extends RegistrySettings {
+  chosen: ModelEntry;
+}
+
+/** All that the breakdown shows of one version of a document. */
+export interface Overview {
+  status: Status;
+  outline?: Outline;
+  size?: Size;
+  statistics?: Statistics;
+}
+
+/** What the worker asks of the thread that started it. */
+export interface ServiceHost {
+  progress(done: number, total: number): void;
+  /** Downloads a model, and returns the cause if that fails. */
+  fetchModel(entry: ModelEntry): Promise<string | undefined>;
+}
+
+export interface Span {
+  start: Position;
+  end: Position;
+}
+
+const TOP: Position = { line: 0, character: 0 };
+
+interface Open {
+  document: Document;
+  override: ModelEntry | undefined;
+}
+
+/** The worker's side: it keeps the open documents and their reports, and answers questions about them. */
+export class CountService {
+  private readonly open = new Map<string, Open>();
+  private readonly arriving = new Map<string, string[]>();
+  private registry = new Registry();
+  private chosen: ModelEntry | undefined;
+
+  constructor(
+    private readonly library: ModelLibrary,
+    private readonly host: () => ServiceHost,
+  ) {}
+
+  /** Also to be called when models on disk have changed. */
+  configure(settings: ModelSettings): void {
+    this.registry = new Registry(settings);
+    this.chosen = settings.chosen;
+    this.library.refresh();
+    for (const { document, override } of this.open.values()) document.useModels(this.chooserFor(override));
+  }
+
+  /** A document comes over in slices, and `finishOpening` follows the last. */
+  addSlice(id: string, slice: string, first: boolean): void {
+    if (first) this.arriving.set(id, []);
+    this.arriving.get(id)!.push(slice);
+  }
+
+  finishOpening(id: string, type: FileType, override: ModelEntry | undefined): void {
+    const text = this.arriving.get(id)?.join('') ?? '';
+    this.arriving.delete(id);
+    this.open.set(id, { document: new Document(text, type, this.chooserFor(override)), override });
+  }
+
+  edit(id: string, edits: Edit[]): void {
+    // No answer is awaited, so a failure must show at the next question, not pass as a wrong count.
+    const open = this.open.get(id)!;
+    this.open.delete(id);
+    for (const edit of edits) open.document.edit(edit);
+    this.open.set(id, open);
+  }
+
+  close(id: string): void {
+    this.open.delete(id);
+    this.arriving.delete(id);
+  }
+
+  status(id: string, selections: Span[] = [], cursor = TOP): Status {
+    const document = this.documentOf(id);
+    const status = document.status();
+    return {
+      ...status,
+      selected:
+        selections.length > 0 ? document.tokensOf(selections.map((span) => rangeOf(document, span))) : undefined,
+      current: status.summary?.kind === 'dataset' ? this.reportAt(id, cursor)?.outcome().summary : undefined,
+    };
+  }
+
+  hover(id: string, position: Position): Hover | undefined {
+    const document = this.documentOf(id);
+    return hoverAt(document, document.text.offsetAt(position));
+  }
+
+  hints(id: string, span: Span): Hint[] {
+    const document = this.documentOf(id);
+    return hintsIn(document, rangeOf(document, span));
+  }
+
+  overview(id: string, opened: Opened, cursor: Position): Overview {
+    const document = this.documentOf(id);
+    const status = this.status(id, [], cursor);
+    const offset = document.text.offsetAt(cursor);
+    const tree = document.treeAt(offset);
+    return {
+      status,
+      outline: tree && outlineOf(tree, opened, offset),
+      size: document.counter instanceof TextCounter ? document.text.size() : undefined,
+      statistics:
+        status.summary?.kind === 'dataset' && !status.error ? statisticsOf(document.counter!.entries()) : undefined,
+    };
+  }
+
+  /** The prompt of the request at the cursor, or why there is none. */
+  prompt(id: string, cursor: Position): { text: string } | { error: string } {
+    const { error } = this.documentOf(id).status();
+    const report = this.reportAt(id, cursor);
+    return !report ? { error: error?.message ?? 'There is no request here.' } : { text: promptText(report.prompt) };
+  }
+
+  /** The request at the cursor, as strict JSON with any variables filled in, and its count. */
+  request(id: string, cursor: Position): { json: string; summary: Summary } | undefined {
+    const report = this.reportAt(id, cursor);
+    return report && { json: printNode(report.request.node), summary: report.outcome().summary };
+  }
+
+  /** The tokens in a range of a text or, given the cursor in a request, of its prompt. */
+  tokensIn(id: string, range: Range, cursor?: Position): TokenRun | undefined {
+    const document = this.documentOf(id);
+    if (document.status().error) return undefined;
+    if (cursor !== undefined) return this.reportAt(id, cursor)?.tokens.tokensIn(range);
+    return document.counter instanceof TextCounter ? document.counter.index.tokensIn(range) : undefined;
+  }
+
+  onDisk(): string[] {
+    return this.registry.entries.filter((entry) => isOnDisk(entry, this.library.store)).map((entry) => entry.id);
+  }
+
+  /** A document's count with another model, or why it has none. */
+  countWith(id: string, entry: ModelEntry): Summary | string {
+    const document = this.documentOf(id);
+    const { summary, error } = new Document(
+      document.wholeText(),
+      document.type,
+      this.chooserFor(entry, entry),
+    ).status();
+    return summary ?? error!.message;
+  }
+
+  countFiles(root: string, paths: string[]): Promise<FolderCount> {
+    const chooser = this.chooserFor(undefined);
+    const fetchModel = async (entry: ModelEntry): Promise<void> => {
+      const failure = await this.host().fetchModel(entry);
+      if (failure) throw new ModelError(failure);
+    };
+    return countFolder(root, paths, {
+      count: (path) => countFile(path, { type: fileTypeOf(path), chooser, fetchModel }),
+      onProgress: (done, total) => void this.host().progress(done, total),
+    });
+  }
+
+  private reportAt(id: string, cursor: Position): RequestReport | undefined {
+    const document = this.documentOf(id);
+    return document.status().error ? undefined : document.reportAt(document.text.offsetAt(cursor));
+  }
+
+  private documentOf(id: string): Document {
+    return this.open.get(id)!.document;
+  }
+
+  private chooserFor(override: ModelEntry | undefined, chosen = this.chosen!): Chooser {
+    return new Chooser(this.library, this.registry, { chosen, override, standIn: true });
+  }
+}
+
+function rangeOf({ text }: Document, { start, end }: Span): Range {
+  return { start: text.offsetAt(start), end: text.offsetAt(end) };
+}

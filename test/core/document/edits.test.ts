@@ -1,0 +1,177 @@
+import { describe, expect, it, vi } from 'vitest';
+import { allRows, load, open, replaceIn, statusOf, tokensOf } from '../../support/counting';
+import { sharedModel } from '../../support/paths';
+import { AGENT_REQUEST, assistant, image, pngUrl, randomFrom, randomText, user } from '../../support/samples';
+import { describeShared } from '../../support/shared';
+
+function editAtRandom(document, random, insert, longest = 30) {
+  const start = random(document.text.length + 1);
+  const edit = {
+    start,
+    end: Math.min(start + (random(3) === 0 ? random(longest) : 0), document.text.length),
+    text: insert(),
+  };
+  const removed = document.text.slice(edit.start, edit.end);
+  document.edit(edit);
+  return { start, end: start + edit.text.length, text: removed };
+}
+
+function expectTextStaysFresh(model, fragments, edits) {
+  const random = randomFrom(11);
+  const { tokenizer } = load(model);
+  const extra = ['<|end_message|>', '<think>', '[EOS]', '<|im_end|>'];
+  const document = open(randomText(random, fragments, extra), { type: 'text', model });
+  for (let step = 0; step < edits; step++) {
+    document.status();
+    for (let burst = random(3); burst >= 0; burst--)
+      editAtRandom(
+        document,
+        random,
+        () => randomText(random, random(step % 10 ? 3 : 900), extra),
+        step % 7 ? 30 : 5000,
+      );
+    const text = document.wholeText();
+    expect(document.status().summary.tokens).toBe(tokenizer.ends(text).length);
+
+    const start = random(text.length);
+    const end = Math.min(start + random(9000), text.length);
+    expect(document.tokensOf([{ start, end }])).toBe(tokenizer.count(text.slice(start, end)));
+  }
+  return document;
+}
+
+describe('after any edits the count equals a fresh one', () => {
+  it('in a text', () => {
+    expectTextStaysFresh('inkling', 6000, 300);
+  });
+
+  it.each([
+    [
+      'a request',
+      'json',
+      JSON.stringify(
+        { ...AGENT_REQUEST, messages: [...AGENT_REQUEST.messages, user(randomText(randomFrom(1), 3000))] },
+        null,
+        1,
+      ),
+    ],
+    ['a batch', 'json', JSON.stringify({ requests: [1, 2, 3].map(() => ({ params: AGENT_REQUEST })) })],
+    ['JSON Lines', 'jsonl', `${JSON.stringify(AGENT_REQUEST)}\n`.repeat(70)],
+  ])('in %s', (_, type, text) => {
+    const random = randomFrom(7);
+    const typed = ['a', ' word', '7', '"', ',', '\\n', '\n', '}', '{', ' ', '', '", "x": "', '/**/', '.0'];
+    const shape = (document) =>
+      allRows(document.treeAt(0)).map(({ label, tokens, range }) => [label, tokens, range?.start, range?.end]);
+    const document = open(text, { type });
+    let compared = 0;
+    for (let step = 0; step < 400; step++) {
+      const undo = editAtRandom(document, random, () => typed[random(typed.length)], 6);
+      const [status, fresh] = [document.status(), open(document.wholeText(), { type })];
+      if (status.error) {
+        expect(fresh.status().error ?? fresh.status().summary.kind).not.toBe('request');
+      } else {
+        expect(status).toEqual(fresh.status());
+        if (document.treeAt(0)) expect(shape(document)).toEqual(shape(fresh));
+        compared++;
+      }
+      if (status.error || status.problems.length > 0) document.edit(undo);
+    }
+    expect(compared).toBeGreaterThan(100);
+  });
+});
+
+describeShared('after any edits the count equals a fresh one, on other pipelines', () => {
+  it.each([
+    'mimo-v2.5',
+    'deepseek-v4',
+    'stand-in/laguna-s-2.1',
+    'stand-in/gemma-4',
+    'stand-in/unigram',
+    'stand-in/wordpiece',
+  ])('%s', (name) => {
+    expectTextStaysFresh(sharedModel(name), 3000, 60);
+  });
+
+  it('Kimi above 800,000 characters, where every edit moves its cuts', () => {
+    expect(expectTextStaysFresh(sharedModel('kimi-k3'), 330_000, 25).text.length).toBeGreaterThan(800_000);
+  });
+});
+
+describe('an edit recounts only what it changed', () => {
+  function charactersCounted(work) {
+    const spies = ['count', 'ends'].map((method) => vi.spyOn(load().tokenizer, method));
+    work();
+    const counted = spies.flatMap((spy) => spy.mock.calls).reduce((sum, [text]) => sum + text.length, 0);
+    vi.restoreAllMocks();
+    return counted;
+  }
+
+  it.each([
+    ['one long line', 'text', `${'some words '.repeat(50_000)}HERE ${'more words '.repeat(50_000)}`, 8000],
+    [
+      'a request',
+      'json',
+      JSON.stringify({
+        messages: [user('lorem ipsum '.repeat(50_000)), assistant('HERE'), user('dolor '.repeat(50_000))],
+      }),
+      16_000,
+    ],
+    [
+      'JSON Lines',
+      'jsonl',
+      Array.from({ length: 2000 }, (_, line) =>
+        JSON.stringify({ messages: [user(line === 900 ? 'HERE' : `Line ${line}`)] }),
+      ).join('\n'),
+      200,
+    ],
+  ])('in %s', (_, type, text, most) => {
+    const document = open(text, { type });
+    document.status();
+    const counted = charactersCounted(() => replaceIn(document, 'HERE', 'THERE'));
+    expect(counted).toBeGreaterThan(0);
+    expect(counted).toBeLessThan(most);
+  });
+
+  it('and does not decode an image again', () => {
+    const document = open({ messages: [user([{ type: 'text', text: 'HERE' }, image(pngUrl(56, 56, 1 << 20))])] });
+    expect(document.status().summary.breakdown.images).toBe(4);
+    const decode = vi.spyOn(Buffer, 'from');
+    expect(replaceIn(document, 'HERE', 'THERE').summary.breakdown.images).toBe(4);
+    expect(decode.mock.calls.filter(([, encoding]) => encoding === 'base64')).toEqual([]);
+    decode.mockRestore();
+  });
+});
+
+describe('a request that is half typed', () => {
+  const request = JSON.stringify({ messages: [user('Hello')] });
+
+  it.each([
+    ['a missing quote', '"Hello"', '"Hello'],
+    ['a missing first brace', '{"messages"', '"messages"'],
+    ['a renamed key', '"messages"', '"messag"'],
+    ['an unknown role', '"user"', '"use"'],
+  ])('keeps the last good count with %s, and recovers', (_, old, broken) => {
+    for (const type of ['json', 'other', 'jsonl']) {
+      const document = open(request, { type });
+      const { tokens } = document.status().summary;
+      expect(replaceIn(document, old, broken)).toMatchObject({ summary: { tokens }, error: { severity: 'error' } });
+      expect(replaceIn(document, broken, old)).toEqual(statusOf(request, { type }));
+    }
+  });
+
+  it('becomes text when all of it is replaced', () => {
+    const document = open(request, { type: 'other' });
+    document.status();
+    expect(replaceIn(document, request, 'Plain words').summary).toMatchObject({ kind: 'text', tokens: 2 });
+  });
+
+  it('is recognised while it is typed into an empty buffer, and never shows a count of its JSON as its own', () => {
+    const document = open('', { type: 'other' });
+    const kinds = [...request].map((text, start) => {
+      document.edit({ start, end: start, text });
+      return document.status().summary?.kind ?? 'none';
+    });
+    expect([...new Set(kinds)]).toEqual(['text', 'none', 'request']);
+    expect(document.status().summary.tokens).toBe(tokensOf(request));
+  });
+});

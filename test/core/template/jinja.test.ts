@@ -1,0 +1,79 @@
+import { describe, expect, it } from 'vitest';
+import { Template } from '../../../src/core/template/jinja/template';
+import { LimitError, PythonError } from '../../../src/core/template/python/budget';
+import { textOf } from '../../../src/core/template/python/traced';
+import { toDict } from '../../../src/core/request/fields';
+import { parseJson } from '../../../src/core/json/parse';
+import { conformanceLines } from '../../support/paths';
+import { randomFrom } from '../../support/samples';
+import { describeShared } from '../../support/shared';
+import cases from './jinja-cases.json';
+
+function render(source, variables = '{}') {
+  const values = new Map(toDict(parseJson(variables).roots[0], {}));
+  return textOf(new Template(source).render(values, { steps: 1_000_000, length: 1_000_000 }));
+}
+
+describeShared('jinja.jsonl', () => {
+  it('gives what Python gives', () => {
+    for (const { template, variables, output, error } of conformanceLines('jinja.jsonl')) {
+      if (error) expect(() => render(template, variables), template).toThrow(error);
+      else expect(render(template, variables), template).toBe(output);
+    }
+  });
+});
+
+// The outputs in the file are those of Jinja2 3.1.6, set up as in transformers; null is an error.
+describe('as Jinja2 does', () => {
+  it.each(Object.entries(cases.templates))('%j', (template, output) => {
+    if (output === null) expect(() => render(template, cases.variables)).toThrow(PythonError);
+    else expect(render(template, cases.variables)).toBe(output);
+  });
+});
+
+it.each([
+  ['{% with a = 1 %}{% endwith %}', '{% with %}'],
+  ["{% include 'x' %}", '{% include %}'],
+  ['{% for a in [] recursive %}{% endfor %}', 'recursive'],
+  ['{{ 1 | wordwrap }}', "'wordwrap'"],
+  ['{% if 1 %}', 'not closed'],
+  ["{{ '{:,}'.format(1) }}", "','"],
+])('names what it cannot run in %s', (template, named) => {
+  expect(() => render(template)).toThrow(named);
+});
+
+it.each([
+  '{% for a in range(99999) %}{% for b in range(99999) %}{% endfor %}{% endfor %}',
+  '{% macro f() %}{{ f() }}{% endmacro %}{{ f() }}',
+  '{% macro f(n) %}{% if n %}{{ f(n - 1) }}{{ f(n - 1) }}{% endif %}{% endmacro %}{{ f(99) }}',
+  "{{ 'x' * 10 ** 10 }}",
+  "{% set n = namespace(s='x') %}{% for a in range(99) %}{% set n.s = n.s ~ n.s %}{% endfor %}",
+  '{% set n = namespace(l=[]) %}{% for a in range(99) %}{% set n.l = [n.l, n.l] %}{% endfor %}{{ n.l | tojson }}',
+  "{% set s = 'a' * 900000 %}{% for a in range(30000) %}{% set t = (s ~ a) | trim %}{% endfor %}",
+  "{{ ('a' * 900000).rfind('a' * 400000 ~ 'b') }}",
+  '{{ 9 ** 9 ** 9 ** 9 ** 9 ** 9 }}',
+  '{{ [[1]] | tojson(indent=10 ** 9) }}',
+])('stops %s', (template) => {
+  expect(() => render(template)).toThrow(LimitError);
+});
+
+it('answers a mangled template with text or a PythonError, never another failure', () => {
+  const random = randomFrom(9);
+  const pieces = Object.keys(cases.templates).map((template) => template.match(/\w+|\s+|[^]/g));
+  const pick = (list) => list[random(list.length)];
+  let rendered = 0;
+  for (let run = 0; run < 20_000; run++) {
+    const mangled = [...pick(pieces)];
+    const at = random(mangled.length);
+    // A word swapped for a word most often still parses, and so reaches the evaluator.
+    const sameKind = pick(pieces).filter((piece) => /\w/.test(piece) === /\w/.test(mangled[at]));
+    mangled[at] = pick(sameKind) ?? '';
+    try {
+      expect(render(mangled.join(''), cases.variables)).toBeTypeOf('string');
+      rendered++;
+    } catch (error) {
+      if (!(error instanceof PythonError)) throw new Error(`${mangled.join('')}: ${error.stack}`);
+    }
+  }
+  expect(rendered).toBeGreaterThan(2000);
+});

@@ -1,0 +1,184 @@
+import { Tokenizer } from '@huggingface/tokenizers';
+import fc from 'fast-check';
+import { countTokens, decode, encode } from 'gpt-tokenizer/encoding/o200k_base';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, it } from 'vitest';
+import { ByteLevelTokenizer } from '../../../src/core/tokenizer/byte-level';
+import { compileSplitter } from '../../../src/core/tokenizer/split/automaton';
+import { UnsupportedPipeline } from '../../../src/core/tokenizer/split/program';
+import { createSplitter } from '../../../src/core/tokenizer/split/splitter';
+import { createWorkspace } from '../../../src/core/tokenizer/workspace';
+import { AddedTokens } from '../../../src/core/tokenizer/added-tokens';
+import { load } from '../../support/counting';
+import { ALL_MODELS, BYTE_LEVEL_JSON, sharedModel } from '../../support/paths';
+import { mixedText, randomFrom, randomText } from '../../support/samples';
+import { describeShared } from '../../support/shared';
+
+const check = (arbitrary, assertion, numRuns = 600) =>
+  fc.assert(fc.property(arbitrary, assertion), { seed: 20, numRuns });
+const asText = { disallowedSpecial: new Set() };
+
+function expectCutsAddUp(tokenizer, text) {
+  const whole = tokenizer.count(text);
+  for (let index = 1; index < Math.min(text.length, 200); index++) {
+    if (!tokenizer.canCut(text, index)) continue;
+    expect(
+      tokenizer.count(text.slice(0, index)) + tokenizer.count(text.slice(index), { previous: text[index - 1] }),
+    ).toBe(whole);
+  }
+}
+
+describe('o200k_base', () => {
+  const { tokenizer } = load('o200k_base');
+
+  it('equals gpt-tokenizer', () => {
+    // gpt-tokenizer splits with JavaScript's \s, which lacks U+0085.
+    const texts = mixedText(['<|endoftext|>']).map((text) => text.replaceAll('\u0085', ' '));
+    check(texts, (text) => void expect(tokenizer.count(text)).toBe(countTokens(text, asText)), 2000);
+  });
+
+  it('equals gpt-tokenizer on long unbroken pieces', () => {
+    const random = randomFrom(3);
+    for (const alphabet of [
+      'acgt',
+      'ab',
+      ' ',
+      '-=',
+      'abcdefghijklmnopqrstuvwxyz',
+      'абвгде',
+      '的一是不了人我在有他这中大来上',
+      '\n ',
+    ]) {
+      const letters = [...alphabet];
+      const text = Array.from({ length: 1500 + random(500) }, () =>
+        letters[random(letters.length)].repeat(1 + random(3)),
+      ).join('');
+      expect(tokenizer.count(text), alphabet).toBe(countTokens(text));
+    }
+  });
+
+  it('ends each token where gpt-tokenizer does', () => {
+    const text = 'Tokenization isn’t free: 12345 naïve слова,\n\n  indented();';
+    const ends = tokenizer.ends(text);
+    expect(ends.map((end, index) => text.slice(ends[index - 1] ?? 0, end))).toEqual(
+      encode(text).map((token) => decode([token])),
+    );
+  });
+
+  it('ends all the tokens of one character after it', () => {
+    expect(tokenizer.ends('a𰻞b')).toEqual([1, 3, 3, 3, 3, 4]);
+  });
+
+  it('counts half a surrogate pair as U+FFFD', () => {
+    expect(tokenizer.count('cut \ud83d here')).toBe(tokenizer.count('cut \ufffd here'));
+  });
+
+  it('reads added tokens only where the model has them', () => {
+    expect(load().tokenizer.count('<|endoftext|>')).toBe(1);
+    expect(tokenizer.count('<|endoftext|>')).toBe(countTokens('<|endoftext|>', asText));
+  });
+
+  it('allows only cuts whose sides add up', () => {
+    check(mixedText(['<|end_message|>']), (text) => expectCutsAddUp(load().tokenizer, text), 300);
+  });
+});
+
+describe('the splitter', () => {
+  function piecesOf(text, rule) {
+    const workspace = createWorkspace(1 << 16);
+    const split = createSplitter(compileSplitter([{ cutsBefore: true, cutsAfter: true, ...rule }]), workspace);
+    return (input = text) => {
+      const { bytes, ends } = workspace;
+      return [...ends.slice(0, split(bytes.write(input)))].map((end, index) =>
+        bytes.toString('utf8', ends[index - 1] ?? 0, end),
+      );
+    };
+  }
+
+  it.each([
+    String.raw`\p{L}+?e|\d{2,3}|[ \n]+(?![^ \n])`,
+    String.raw`(?:th|the|t)e?|'(?:s|ll)|\p{Lu}*\p{Ll}{3}`,
+    String.raw`[^\p{L}]\p{L}(?=\p{L})|🙂+`,
+  ])('picks the matches that a backtracking engine does for %s', (pattern) => {
+    const split = piecesOf('', { pattern });
+    check(
+      mixedText(),
+      (text) => void expect(split(text)).toEqual(text.split(new RegExp(`(${pattern})`, 'u')).filter(Boolean)),
+      300,
+    );
+  });
+
+  it('merges a match with the text after it, or before it', () => {
+    expect(piecesOf('a--b-c', { pattern: '-', cutsAfter: false })()).toEqual(['a', '-', '-b', '-c']);
+    expect(piecesOf('a--b-c', { pattern: '-', cutsBefore: false })()).toEqual(['a-', '-', 'b-', 'c']);
+  });
+
+  it.each(['(?<=a)b', 'a*', '(a)\\1', 'a(?!bc)'])('leaves %s to the library', (pattern) => {
+    expect(() => piecesOf('', { pattern })).toThrow(UnsupportedPipeline);
+  });
+});
+
+it('finds the leftmost, longest added token, with the white space that it takes', () => {
+  const found = [];
+  const tokens = new AddedTokens([
+    { content: '<a>' },
+    { content: '<a>b' },
+    { content: '<s>', lstrip: true, rstrip: true },
+  ]);
+  tokens.scan(
+    'x<a>b<a> y <s>  z',
+    (text) => found.push(text),
+    (end) => found.push(end),
+  );
+  expect(found).toEqual(['x', 5, 8, ' y', 16, 'z']);
+});
+
+describeShared('the pipelines of the models', () => {
+  const jsonOf = (name) => JSON.parse(readFileSync(join(sharedModel(name), 'tokenizer.json'), 'utf8'));
+  const someAddedTokens = (json) =>
+    [...json.added_tokens.slice(0, 3), ...json.added_tokens.filter((token) => token.normalized).slice(0, 3)].map(
+      ({ content }) => content,
+    );
+
+  it.each(BYTE_LEVEL_JSON)('%s runs on the engine and equals @huggingface/tokenizers', (name) => {
+    const json = jsonOf(name);
+    const { tokenizer } = load(sharedModel(name));
+    expect(tokenizer).toBeInstanceOf(ByteLevelTokenizer);
+    // The library takes MergedWithNext for Isolated, so Laguna's first split is made here.
+    const mergesWithNext = json.pre_tokenizer.pretokenizers[0].behavior === 'MergedWithNext';
+    if (mergesWithNext) json.pre_tokenizer.pretokenizers.shift();
+    const reference = new Tokenizer(json, {});
+    const parts = (text) => (mergesWithNext ? text.split(/(?<!\n)(?=\r\n)|(?<![\r\n])(?=\n)/) : [text]);
+    check(mixedText(someAddedTokens(json)), (text) => {
+      expect(tokenizer.count(text)).toBe(parts(text).flatMap((part) => reference.tokenize(part)).length);
+    });
+  });
+
+  it.each(['gemma-4', 'unigram', 'wordpiece'])('%s, counted in slices, equals the library on the whole', (name) => {
+    const json = jsonOf(`stand-in/${name}`);
+    const text = randomText(randomFrom(5), 8000, someAddedTokens(json));
+    expect(load(sharedModel(`stand-in/${name}`)).tokenizer.count(text)).toBe(
+      new Tokenizer(json, {}).tokenize(text).length,
+    );
+  });
+
+  it.each(ALL_MODELS)('%s allows only cuts whose sides add up, and gives ordered ends', (name) => {
+    const { tokenizer } = load(sharedModel(name));
+    const added = name.includes('kimi') || name === 'inkling' ? ['[EOS]'] : someAddedTokens(jsonOf(name));
+    check(
+      mixedText(added),
+      (text) => {
+        expectCutsAddUp(tokenizer, text);
+        const ends = tokenizer.ends(text);
+        expect(ends).toEqual(ends.toSorted((a, b) => a - b));
+        expect(ends.at(-1) ?? text.length).toBe(text.length);
+      },
+      120,
+    );
+  });
+
+  it('takes Unigram input that overflows the library', () => {
+    expect(load(sharedModel('stand-in/unigram')).tokenizer.count('q7'.repeat(200_000))).toBeGreaterThan(100_000);
+  });
+});

@@ -1,0 +1,234 @@
+import { createHash } from 'node:crypto';
+import { readdirSync, readFileSync, truncateSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest';
+import { download } from '../../../src/node/models/download';
+import { ModelLibrary } from '../../../src/node/models/loader';
+import { Registry } from '../../../src/core/models/registry';
+import { Store } from '../../../src/node/models/store';
+import { COMMIT, startHub } from '../../support/hub';
+import { DIST } from '../../support/paths';
+import { folderWith } from '../../support/scratch';
+import { tinyModel } from '../../support/tiny-model';
+
+const disk = vi.hoisted(() => ({ isFull: false }));
+vi.mock('node:fs', async (original) => {
+  const fs = await original();
+  const writeFileSync = (path, data, options) => {
+    if (!disk.isFull) return fs.writeFileSync(path, data, options);
+    fs.writeFileSync(path, data.slice(0, 10));
+    throw Object.assign(new Error('no space left on device'), { code: 'ENOSPC' });
+  };
+  return { ...fs, writeFileSync };
+});
+
+const registry = new Registry();
+const [pinned, other] = [registry.resolve('hy3'), registry.resolve('acme/tiny')];
+let hub, store;
+
+beforeEach(async () => {
+  hub = await startHub({
+    'tencent/Hy3': tinyModel(),
+    'acme/tiny': tinyModel(''),
+    'acme/weights': { 'config.json': '{}' },
+  });
+  for (const [name, value] of Object.entries(hub.env)) vi.stubEnv(name, value);
+  store = new Store(folderWith());
+});
+afterEach(() => {
+  hub.stop();
+  vi.unstubAllEnvs();
+  disk.isFull = false;
+});
+
+const load = (entry) => new ModelLibrary(store, DIST).load(entry);
+const storedFiles = () =>
+  readdirSync(store.path, { recursive: true, withFileTypes: true })
+    .filter((entry) => entry.isFile())
+    .map((entry) => join(entry.parentPath, entry.name));
+const answerWith = (status, headers) => (hub.intercept = (_, response) => response.writeHead(status, headers).end());
+
+async function expectFailure(entry, message, options = {}) {
+  await expect(download(entry, store, options)).rejects.toThrow(message);
+  expect(storedFiles()).toEqual([]);
+  expect(load(entry)).toBeUndefined();
+}
+
+it('fetches every file at one commit, passes over missing ones, and then needs no hub', async () => {
+  const progress = [];
+  const size = Buffer.byteLength(tinyModel()['tokenizer.json']);
+  await download(other, store, { onProgress: (step) => progress.push(step) });
+  expect(hub.requests.filter(({ name }) => name !== 'tokenizer_config.json').map(({ revision }) => revision)).toEqual([
+    COMMIT,
+    COMMIT,
+    COMMIT,
+  ]);
+  expect(progress.at(-1)).toEqual({ file: 'tokenizer.json', received: size, total: size });
+  hub.stop();
+  expect(load(other).tokenizer.count('Hello')).toBe(5);
+});
+
+it('sends the token to the hub and never to its CDN', async () => {
+  vi.stubEnv('HF_HOME', folderWith({ token: 'hf_secret\n' }));
+  await download(pinned, store);
+  expect(new Set(hub.requests.map(({ at, authorization }) => `${at} ${authorization}`))).toEqual(
+    new Set(['hub Bearer hf_secret', 'cdn undefined']),
+  );
+});
+
+it('falls back to main when the pinned revision is gone, and says so', async () => {
+  hub.intercept = ({ revision }, response) =>
+    revision === pinned.source.revision && response.writeHead(404, { 'x-error-code': 'RevisionNotFound' }).end();
+  await download(pinned, store);
+  expect(load(pinned).note).toContain('files of main were used');
+});
+
+it('follows a renamed repository', async () => {
+  hub.intercept = ({ repository }, response, { url }) =>
+    repository === 'acme/old' && response.writeHead(307, { location: url.replace('old', 'tiny') }).end();
+  await download(registry.resolve('acme/old'), store);
+  expect(load(registry.resolve('acme/old')).tokenizer.count('Hi')).toBe(2);
+});
+
+it('waits out a short rate limit', async () => {
+  hub.intercept = (_, response) =>
+    hub.requests.length === 1 && response.writeHead(429, { ratelimit: '"resolvers";r=0;t=1' }).end();
+  const waits = [];
+  await download(pinned, store, { onProgress: ({ waiting }) => waiting && waits.push(waiting) });
+  expect([waits, load(pinned).tokenizer.count('Hi')]).toEqual([[1], 2]);
+});
+
+it('lets two windows fetch the same model at once', async () => {
+  await Promise.all([download(pinned, store), download(pinned, new Store(store.path))]);
+  expect([store.list().length, storedFiles().length]).toEqual([1, 4]);
+});
+
+describe('a failure names its cause and leaves nothing behind', () => {
+  it.each([
+    [401, { 'x-error-code': 'GatedRepo' }, /is gated\. Accept its terms/],
+    [403, { 'x-error-code': 'GatedRepo' }, /is gated/],
+    [404, { 'x-error-code': 'RepoNotFound' }, /not found on the hub\. Check the spelling/],
+    [401, {}, /not found on the hub/],
+    [404, { 'x-error-code': 'RevisionNotFound' }, /has no revision main/],
+    [429, { ratelimit: '"resolvers";r=0;t=240' }, /rate limit.*240 seconds/],
+    [500, {}, /answered 500/],
+  ])('%i %j', async (status, headers, message) => {
+    answerWith(status, headers);
+    await expectFailure(pinned, message);
+  });
+
+  it('no vocabulary', () => expectFailure(registry.resolve('acme/weights'), /neither tokenizer\.json nor/));
+
+  it('offline', () => {
+    hub.stop();
+    return expectFailure(pinned, /Cannot reach .* offline/);
+  });
+
+  it('HF_HUB_OFFLINE', async () => {
+    vi.stubEnv('HF_HUB_OFFLINE', '1');
+    await expectFailure(pinned, /HF_HUB_OFFLINE/);
+    expect(hub.requests).toEqual([]);
+  });
+
+  it('a wrong SHA-256', () => {
+    hub.sendLarge = (response, data) => response.end(Buffer.from(data).fill('x', 9, 10));
+    return expectFailure(pinned, /tokenizer\.json .* does not match the hub's hash/);
+  });
+
+  it('a wrong git hash', () => {
+    hub.intercept = (_, response, { url }) => url.startsWith('/cached') && response.end('{}');
+    return expectFailure(pinned, /tokenizer_config\.json .* does not match/);
+  });
+
+  it('a cut connection', () => {
+    hub.sendLarge = (response, data) => response.write(data.subarray(0, 1000), () => response.destroy());
+    return expectFailure(pinned, /connection was cut/);
+  });
+
+  it('a cancelled download', () => {
+    const cancel = new AbortController();
+    hub.sendLarge = (response, data) => response.write(data.subarray(0, 1000));
+    return expectFailure(pinned, /aborted/, {
+      signal: cancel.signal,
+      onProgress: ({ file }) => file === 'tokenizer.json' && cancel.abort(),
+    });
+  });
+
+  it('a full disk', () => {
+    disk.isFull = true;
+    return expectFailure(pinned, /the disk is full.*PROMPTSCALE_CACHE/);
+  });
+});
+
+describe('the store', () => {
+  const fileNamed = (ending) => storedFiles().find((path) => path.endsWith(ending));
+  const flipByte = (path) =>
+    writeFileSync(
+      path,
+      readFileSync(path).map((byte, at) => (at === 30 ? byte ^ 1 : byte)),
+    );
+
+  it('compiles again when its tables are damaged', async () => {
+    await download(pinned, store);
+    load(pinned);
+    const tables = readFileSync(fileNamed('.bin'));
+    flipByte(fileNamed('.bin'));
+    expect(load(pinned).tokenizer.count('Hello')).toBe(5);
+    expect(readFileSync(fileNamed('.bin')).equals(tables)).toBe(true);
+  });
+
+  it.each([
+    ['tokenizer.json', flipByte],
+    ['tokenizer.json', (path) => truncateSync(path, 100)],
+    ['chat_template.jinja', flipByte],
+    ['manifest.json', (path) => truncateSync(path, 100)],
+  ])('treats a model with a damaged %s as absent, and mends it by a download', async (name, damage) => {
+    await download(pinned, store);
+    damage(fileNamed(name));
+    expect(load(pinned)).toBeUndefined();
+    await download(pinned, store);
+    expect(load(pinned).tokenizer.count('Hello')).toBe(5);
+  });
+
+  it('is not needed to count with a local folder', () => {
+    const entry = registry.resolve(folderWith(tinyModel()));
+    store = new Store(join(folderWith({ file: '' }), 'file', 'store'));
+    expect(load(entry).tokenizer.count('Hello')).toBe(5);
+  });
+
+  it('opens what version 1 wrote', () => {
+    const files = tinyModel();
+    const hashes = Object.entries(files).map(([name, text]) => [
+      name,
+      { size: Buffer.byteLength(text), sha256: createHash('sha256').update(text).digest('hex') },
+    ]);
+    const manifest = {
+      repository: 'acme/tiny',
+      revision: 'main',
+      commit: COMMIT,
+      fromMain: false,
+      files: Object.fromEntries(hashes),
+    };
+    store = new Store(folderWith({ ...files, 'manifest.json': JSON.stringify(manifest) }, 'v1/models/acme--tiny@main'));
+    expect(load(other).tokenizer.count('Hello')).toBe(5);
+  });
+});
+
+describe("the hub client's cache", () => {
+  const cacheWith = (files) =>
+    vi.stubEnv('HF_HUB_CACHE', folderWith(files, `models--tencent--Hy3/snapshots/${pinned.source.revision}`));
+
+  it('is read in place of a download', () => {
+    cacheWith(tinyModel());
+    expect(load(pinned).tokenizer.count('Hello')).toBe(5);
+  });
+
+  it('is passed over when the template was never fetched into it', () => {
+    cacheWith(tinyModel(''));
+    expect(load(pinned)).toBeUndefined();
+  });
+});
+
+it.each(['HY3-w8a16', 'tencent/hy3', 'Hy3'])('knows a catalogue model as %s', (name) => {
+  expect(registry.named(name).id).toBe('Hy3-W8A16');
+});

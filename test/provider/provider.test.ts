@@ -1,0 +1,50 @@
+import { expect, it } from 'vitest';
+import { askProvider, providerAt } from '../../src/provider/ask';
+import { bodyFor } from '../../src/provider/body';
+import { listenOnLoopback } from '../support/hub';
+import { tool, user } from '../support/samples';
+
+const [TOKENIZE, COUNT] = ['/v1/tokenize', '/v1/messages/count_tokens'];
+const HELLO = { model: 'm', messages: [user('Hi')] };
+
+it("sends only the route's fields, as they were written", () => {
+  const source =
+    '{"max_tokens": 5, "model": "m", /* note */ "messages": [], "thinking": {"2": 1.0, "1": 12345678901234567890},}';
+  expect(bodyFor(COUNT, source)).toBe('{"model":"m","messages":[],"thinking":{"2":1.0,"1":12345678901234567890}}');
+  expect(bodyFor(TOKENIZE, source)).toBe('{"model":"m","messages":[]}');
+});
+
+it.each([
+  [COUNT, { ...HELLO, tools: [tool('f')] }, 'This is a Chat Completions body'],
+  [TOKENIZE, { ...HELLO, system: 'x' }, 'This is a Messages body'],
+  [COUNT, { model: 'm', input: 'x' }, 'nothing is converted'],
+  [COUNT, { messages: [] }, 'names no "model"'],
+])('converts nothing for %s from %j', (route, body, message) => {
+  expect(() => bodyFor(route, JSON.stringify(body))).toThrow(message);
+});
+
+it.each(['example.com/v1/tokenize', 'https://example.com/v1', 'file:///v1/tokenize'])(
+  'refuses the address %s',
+  (address) => {
+    expect(() => providerAt(address)).toThrow('must be an http(s) URL');
+  },
+);
+
+it("reads a count or the provider's error, and follows no redirect", async () => {
+  const seen = [];
+  const server = await listenOnLoopback(({ url, headers }, response) => {
+    seen.push(url);
+    if (url.startsWith('/moved')) response.writeHead(307, { location: COUNT }).end();
+    else if (headers['x-api-key'] === 'key' && headers['anthropic-version']) response.end('{"input_tokens": 21}');
+    else response.writeHead(401).end('{"error": {"message": "Invalid API key"}}');
+  });
+  const ask = (path, key) => askProvider(providerAt(server.address + path), key, '{}', new AbortController().signal);
+  try {
+    expect(await ask(COUNT, 'key')).toBe(21);
+    await expect(ask(COUNT, 'wrong')).rejects.toThrow('answered 401: Invalid API key');
+    await expect(ask(`/moved${COUNT}`, 'key')).rejects.toThrow('answered 307');
+    expect(seen).toEqual([COUNT, COUNT, `/moved${COUNT}`]);
+  } finally {
+    server.stop();
+  }
+});
