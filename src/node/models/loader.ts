@@ -13,6 +13,7 @@ import { compileTokenizerJson } from '../../core/tokenizer/compile-json';
 import { compileRankFile, KIMI_PATTERN } from '../../core/tokenizer/compile-ranks';
 import { KimiTokenizer } from '../../core/tokenizer/kimi';
 import { LibraryTokenizer } from '../../core/tokenizer/hugging-face';
+import { tokenizerOf } from '../../core/tokenizer/open';
 import { deserializeTables, type Tables } from '../../core/tokenizer/tables';
 import type { Tokenizer } from '../../core/tokenizer/tokenizer';
 import type { TokenizerJson } from '../../core/tokenizer/tokenizer-json';
@@ -152,7 +153,7 @@ export class ModelLibrary {
       }
       if (isRankFile) return kimiVocabulary(tables, config);
       const addedTokens = mergeTokens(tables.addedTokens, declared);
-      return { tokenizer: new ByteLevelTokenizer(tables, addedTokens), addedTokens };
+      return { tokenizer: tokenizerOf(tables, addedTokens), addedTokens };
     });
   }
 
