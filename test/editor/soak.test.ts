@@ -1,10 +1,10 @@
-import { afterAll, beforeAll, expect, it } from 'vitest';
+import { beforeAll, expect, it } from 'vitest';
 import { statusOf } from '../support/counting';
 import { AGENT_REQUEST, randomFrom, randomText, user } from '../support/samples';
 import { folderWith } from '../support/scratch';
 import { tinyModel } from '../support/tiny-model';
 import { buildDriver } from './support/driver';
-import { openWorkbench } from './support/workbench';
+import { openEditor } from './support/fixture';
 
 const random = randomFrom(8);
 const prose = (fragments) => randomText(random, fragments).replace(/[\0\r\u2028\u0085]/g, ' ');
@@ -21,13 +21,10 @@ const FILES = {
 };
 const SOAKED = { 'text.txt': 'text', 'notes.md': 'markdown', 'request.json': 'json' };
 
-let editor, driver, tiny;
-beforeAll(async () => {
-  tiny = folderWith(tinyModel());
+let driver;
+beforeAll(() => {
   driver = buildDriver();
-  editor = await openWorkbench({ files: FILES, extensions: [driver.vsix], settings: { 'promptscale.model': tiny } });
 });
-afterAll(() => editor?.stop());
 
 async function soak({ vscode, workers, sleep }, names, models, rolls, inserts) {
   const roll = (bound) => rolls.pop() % bound;
@@ -67,6 +64,8 @@ async function soak({ vscode, workers, sleep }, names, models, rolls, inserts) {
 }
 
 it('equals a fresh count after thousands of edits, switches and killed workers', async () => {
+  const tiny = folderWith(tinyModel());
+  const editor = await openEditor({ files: FILES, extensions: [driver.vsix], settings: { 'promptscale.model': tiny } });
   await editor.open('text.txt');
   await editor.command('Promptscale: Show Breakdown');
   await editor.panel.locator('.summary').waitFor();
@@ -92,7 +91,6 @@ it('equals a fresh count after thousands of edits, switches and killed workers',
         `${statusOf(texts[index], { type: SOAKED[name] }).summary.tokens.toLocaleString('en-US')} tokens · Inkling`,
       );
   }
-  await editor.reset();
 });
 
 async function workerMegabytes({ workers }) {
@@ -104,6 +102,7 @@ async function workerMegabytes({ workers }) {
 }
 
 it("gives the worker's memory back when the files are closed", async () => {
+  const editor = await openEditor({ files: FILES, extensions: [driver.vsix] });
   const memoryAfterCounting = async (...names) => {
     for (const name of names) {
       await editor.open(name);

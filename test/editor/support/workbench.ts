@@ -115,6 +115,18 @@ class Workbench {
   /** The status bar item's text; empty when it is hidden. */
   status = async () => clean((await this.item.isVisible()) ? await this.item.innerText() : '');
 
+  row(name) {
+    return this.panel.getByRole('treeitem', { name });
+  }
+
+  panelText = async () => clean(await this.panel.locator('main').innerText());
+
+  async openWithPanel(name) {
+    await this.open(name);
+    await this.command('Promptscale: Show Breakdown');
+    await this.panel.locator('.summary').waitFor();
+  }
+
   async tooltip() {
     await this.page.mouse.move(400, 5);
     await this.page.locator('.workbench-hover').waitFor({ state: 'hidden' });

@@ -1,0 +1,30 @@
+import { expect, it } from 'vitest';
+import { open } from '../support/counting';
+import { openEditor } from './support/fixture';
+import { line, lineOf, REQUEST } from './support/texts';
+
+const files = {
+  'request.json': REQUEST,
+  'small.json': line('Hello'),
+};
+
+it('hovers give the tokens of a part and of a key, and the reason for the model', async () => {
+  const editor = await openEditor({ files });
+  await editor.open('request.json');
+  const [system, , tools] = open(REQUEST).treeAt(0).children;
+  expect(await (await editor.hoverAt(lineOf(REQUEST, 'concise'), 20)).innerText()).toContain(
+    `text in system message of ${system.tokens} tokens`,
+  );
+  expect(await (await editor.hoverAt(lineOf(REQUEST, '"tools"'), 5)).innerText()).toContain(
+    `${tools.tokens} tokens · `,
+  );
+  expect(await (await editor.hoverAt(2, 15)).innerText()).toMatch(/Counted with Inkling[^]*The request names it/);
+});
+
+it('inlay hints give each message its count, until they are turned off', async () => {
+  const editor = await openEditor({ files });
+  await editor.open('small.json');
+  await expect.poll(() => editor.shown()).toMatch(/\[\{ ?4 tokens ?"role"/);
+  await editor.setSettings({ 'promptscale.inlayHints': false });
+  await expect.poll(() => editor.shown()).toBe(line('Hello'));
+});

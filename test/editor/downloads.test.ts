@@ -1,0 +1,81 @@
+import { expect, it } from 'vitest';
+import { tokensOf } from '../support/counting';
+import { filesOf } from '../support/hub';
+import { conformanceLines, readConformance, sharedModel } from '../support/paths';
+import { user } from '../support/samples';
+import { describeShared } from '../support/shared';
+import { tinyModel } from '../support/tiny-model';
+import { openEditor, openHub } from './support/fixture';
+
+const request = (more) => JSON.stringify({ ...more, messages: [user('Hello')] });
+const INKLING = `${tokensOf(request())} tokens · Inkling`;
+
+/** Makes the CDN stop halfway through a file, until the returned function is called. */
+function pauseHalfway(hub) {
+  let resume;
+  const resumed = new Promise((resolve) => (resume = resolve));
+  hub.sendLarge = (response, data) => {
+    response.write(data.subarray(0, data.length >> 1));
+    void resumed.then(() => response.end(data.subarray(data.length >> 1)));
+  };
+  return resume;
+}
+
+describeShared('DeepSeek V4 Flash from a hub', () => {
+  it('is downloaded with progress, and counts again after a restart with the hub stopped', async () => {
+    const hub = await openHub({ 'deepseek-ai/DeepSeek-V4-Flash-0731': filesOf(sharedModel('deepseek-v4')) });
+    const { tokens } = conformanceLines('expected/deepseek-v4.jsonl').find(
+      (line) => line.request === 'chat-tool-round',
+    );
+    const files = { 'hello.txt': 'Hello, world', 'request.json': readConformance('requests', 'chat-tool-round.json') };
+    const editor = await openEditor({ files, env: hub.env });
+    const resume = pauseHalfway(hub);
+    await editor.open('hello.txt');
+    await editor.item.getByText('Inkling').click();
+    await editor.pick('DeepSeek V4 Flash');
+    await expect.poll(editor.notifications).toContain('Downloading DeepSeek V4 Flash: tokenizer.json, 3.2 of 6.4 MB');
+    await expect.poll(editor.status).toBe('Downloading DeepSeek V4 Flash');
+    resume();
+    await expect.poll(editor.status).toBe('3 tokens · DeepSeek V4 Flash');
+
+    hub.stop();
+    await editor.restart();
+    await editor.open('hello.txt');
+    await expect.poll(editor.status).toBe('3 tokens · DeepSeek V4 Flash');
+    await editor.open('request.json');
+    await expect.poll(editor.status).toBe(`${tokens} tokens · DeepSeek V4 Flash`);
+  });
+});
+
+it('lets the chosen model stand in when a download is cancelled, with a link to try again', async () => {
+  const hub = await openHub({ 'zai-org/GLM-5.2': tinyModel() });
+  const editor = await openEditor({ files: { 'glm.json': request({ model: 'GLM-5.2' }) }, env: hub.env });
+  const resume = pauseHalfway(hub);
+  await editor.open('glm.json');
+  await editor.page.locator('.notification-list-item').getByRole('button', { name: 'Cancel' }).click();
+  await editor.expectStatus(`≈${INKLING}`);
+  resume();
+  await (await editor.tooltip()).getByRole('link', { name: 'Download' }).click();
+  await editor.expectStatus('7 tokens · GLM-5.2');
+});
+
+it('in Restricted Mode counts, downloads nothing unasked, and says when the port is taken', async () => {
+  const hub = await openHub({ 'tencent/Hy3': tinyModel() });
+  const files = { 'hy3.json': request({ model: 'hy3' }), '.vscode/settings.json': '{"promptscale.model": "GLM-5.2"}' };
+  const port = Number(new URL(hub.env.HF_ENDPOINT).port);
+  const editor = await openEditor({
+    files,
+    env: hub.env,
+    restricted: true,
+    settings: { 'promptscale.endpoint.port': port },
+  });
+  await editor.page.locator('.statusbar').getByText('Restricted Mode').waitFor();
+  await editor.open('hy3.json');
+  await expect.poll(editor.status).toBe(`≈${INKLING}`);
+  expect(hub.requests).toEqual([]);
+  await (await editor.tooltip()).getByRole('link', { name: 'Download' }).click();
+  await expect.poll(editor.status).toBe('7 tokens · Hy3');
+
+  await editor.command('Promptscale: Start Counting API');
+  await expect.poll(editor.notifications).toContain(`Port ${port} is already in use.`);
+});

@@ -1,0 +1,34 @@
+import { expect, it } from 'vitest';
+import { openEditor } from './support/fixture';
+import { clean } from './support/workbench';
+
+const files = {
+  'prompts/.gitignore': 'ignored.txt\n',
+  'prompts/ignored.txt': 'Never counted',
+  'prompts/light.txt': 'One',
+  'prompts/heavy.txt': 'One two three four five six seven eight nine ten',
+  'prompts/picture.bin': Buffer.from([0, 1, 2]),
+  'prompts/latin.txt': Buffer.from('caf\xe9 noir', 'latin1'),
+};
+
+it('counts a folder from the Explorer', async () => {
+  const editor = await openEditor({ files });
+  await editor.page
+    .locator('.explorer-folders-view .monaco-list-row', { hasText: 'prompts' })
+    .click({ button: 'right' });
+  await editor.page.getByRole('menuitem', { name: 'Count Tokens' }).click({ delay: 300 });
+  const view = editor.page.locator('.pane', { hasText: 'binary file skipped' });
+  await view.waitFor();
+  await editor.page.locator('.pane-header', { hasText: 'Zoë' }).click({ position: { x: 10, y: 10 } });
+  await expect
+    .poll(async () => (await view.locator('.monaco-list-row').allInnerTexts()).map(clean))
+    .toEqual(
+      [
+        'prompts ≈14 tokens · 100%',
+        'heavy.txt 10 tokens · 71%',
+        '.gitignore 3 tokens · 21%',
+        'light.txt 1 token · 7.1%',
+        'latin.txt not counted: The file is not valid UTF-8. Save it as UTF-8.',
+      ].map((text) => expect.stringMatching(text.replace(' ', ' ?'))),
+    );
+});

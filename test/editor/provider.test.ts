@@ -1,0 +1,44 @@
+import { expect, it, onTestFinished } from 'vitest';
+import { listenOnLoopback } from '../support/hub';
+import { tool, user } from '../support/samples';
+import { openEditor } from './support/fixture';
+
+const request = (more) => JSON.stringify({ ...more, messages: [user('Hello')] });
+
+it('checks a request with a provider, after naming the host', async () => {
+  const editor = await openEditor({
+    files: {
+      'claude.json': request({ model: 'claude-x', max_tokens: 9, system: 'Be brief.' }),
+      'chat.json': request({ model: 'gpt-x', tools: [tool('ping')] }),
+    },
+  });
+  const received = [];
+  const provider = await listenOnLoopback(async (incoming, response) => {
+    received.push({
+      key: incoming.headers['x-api-key'],
+      body: JSON.parse(Buffer.concat(await incoming.toArray()).toString()),
+    });
+    response.end('{"input_tokens": 14}');
+  });
+  onTestFinished(provider.stop);
+  // A workspace's address must not be used.
+  editor.setSettings({ 'promptscale.provider.url': `${provider.address}/workspace/v1/tokenize` });
+  await editor.open('claude.json');
+  await editor.command('Promptscale: Check with Provider');
+  await editor.page.getByText('Provider: Address').waitFor();
+  await editor.answer(`${provider.address}/v1/messages/count_tokens`);
+  await editor.page.getByText('Provider: Key').waitFor();
+  await editor.answer('secret');
+  await editor.page.getByText(`Send this request to ${new URL(provider.address).host}?`).waitFor();
+  expect(received).toEqual([]);
+  await editor.page.getByRole('button', { name: 'Send' }).click();
+  await expect.poll(editor.notifications).toMatch(/counts 14 tokens\. Promptscale counts ≈\d+ tokens with Inkling/);
+  expect(received).toEqual([
+    { key: 'secret', body: { model: 'claude-x', system: 'Be brief.', messages: [user('Hello')] } },
+  ]);
+
+  await editor.open('chat.json');
+  await editor.command('Promptscale: Check with Provider');
+  await expect.poll(editor.notifications).toContain('This is a Chat Completions body');
+  expect(received).toHaveLength(1);
+});
