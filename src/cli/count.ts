@@ -1,9 +1,10 @@
+import { isExact } from '../core/basis';
+import { formatCount, formatTokens, plural } from '../core/views/wording';
+import { isFolder } from '../node/file-system';
 import type { FileCount } from '../node/files/count-file';
 import { countFolder } from '../node/files/count-folder';
-import { formatCount, formatTokens, plural } from '../core/views/wording';
-import { isFolder } from '../core/models/registry';
+import { FileCounter } from './counting';
 import { complain, describeRemark, FAILED, OVER_BUDGET, say, showProgress } from './output';
-import { Session } from './counting';
 import { describeFile, describeFolder } from './tables';
 
 export interface CountOptions {
@@ -15,7 +16,7 @@ export interface CountOptions {
 
 /** Counts every path, whatever happens to the others, and returns the exit status. */
 export async function count(paths: string[], options: CountOptions): Promise<number> {
-  const session = new Session(options.model);
+  const counter = new FileCounter(options.model);
   let status = 0;
 
   function report(file: string, counted: FileCount, inFolder: boolean): void {
@@ -28,7 +29,7 @@ export async function count(paths: string[], options: CountOptions): Promise<num
     if (error || summary?.leftOut) status = FAILED;
 
     if (options.max === undefined || !summary) return;
-    if (options.json || inFolder) for (const caveat of summary.caveats) complain(`${file}: not exact: ${caveat}`);
+    if (options.json || inFolder) for (const { message } of summary.caveats) complain(`${file}: not exact: ${message}`);
     if (summary.tokens > options.max) {
       complain(
         `${file}: ${formatTokens(summary)} is ${formatCount(summary.tokens - options.max)} over the maximum of ${formatCount(options.max)}.`,
@@ -39,7 +40,7 @@ export async function count(paths: string[], options: CountOptions): Promise<num
 
   async function reportFolder(folder: string): Promise<void> {
     const counted = await countFolder(folder, [folder], {
-      count: (path) => session.count(path, options.text),
+      count: (path) => counter.count(path, options.text),
       onFile: (path, file) => report(path, file, true),
       onProgress: (done, total) => showProgress(`${formatCount(done)} of ${plural(total, 'file')}`),
     });
@@ -50,23 +51,25 @@ export async function count(paths: string[], options: CountOptions): Promise<num
 
   for (const path of paths) {
     if (path !== '-' && isFolder(path)) await reportFolder(path);
-    else report(path, await session.count(path, options.text), false);
+    else report(path, await counter.count(path, options.text), false);
   }
   return status;
 }
 
 function toJson(file: string, { summary, error, remarks }: FileCount): object {
   if (!summary) return { file, error: describeRemark(file, error!) };
-  const { model, caveats, tokens, breakdown, requests, notes } = summary;
+  const { model, kind, basis, caveats, tokens, breakdown, requests, notes } = summary;
   const unlessEmpty = <T>(items: T[]): T[] | undefined => (items.length > 0 ? items : undefined);
   return {
     file,
     model: model.id,
-    exact: caveats.length === 0,
+    kind,
+    exact: isExact(basis),
+    basis,
     tokens,
     breakdown,
     requests,
-    reasons: unlessEmpty(caveats),
+    reasons: unlessEmpty(caveats.map(({ message }) => message)),
     notes: unlessEmpty(notes),
     problems: unlessEmpty(remarks),
   };

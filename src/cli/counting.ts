@@ -1,41 +1,25 @@
 import { Chooser } from '../core/count/chooser';
+import { DEFAULT_MODEL } from '../core/models/catalogue';
 import { fileTypeOf } from '../core/sources/file-type';
 import { countFile, type FileCount } from '../node/files/count-file';
-import { DEFAULT_MODEL } from '../core/models/catalogue';
-import { download } from '../node/models/download';
-import { ModelLibrary } from '../node/models/loader';
-import { type ModelEntry, Registry } from '../core/models/registry';
+import { DiskLoader } from '../node/models/loader';
+import { openRegistry, resolveModel } from '../node/models/resolve';
 import { Store } from '../node/models/store';
-import { complain } from './output';
+import { addedModels, downloadsAloud } from './downloads';
 
 const STANDARD_INPUT = 0;
 
-/** The command line has no settings, so the repositories in the store are its added models. */
-export function addedModels(store: Store): string[] {
-  return store.list().map(({ manifest }) => manifest.repository);
-}
-
-export function downloadAloud(entry: ModelEntry, store: Store): Promise<void> {
-  complain(`Downloading ${entry.label}…`);
-  return download(entry, store, {
-    onProgress: ({ waiting }) => {
-      if (waiting !== undefined) complain(`The hub's rate limit was reached; waiting ${waiting} seconds.`);
-    },
-  });
-}
-
-/** The models for one run of a command. */
-export class Session {
+/** Counts files for one run of a command. */
+export class FileCounter {
   private readonly store = new Store();
+  private readonly downloads = downloadsAloud(this.store);
   private readonly chooser: Chooser;
-  /** A failed download is not tried again for each file. */
-  private readonly downloads = new Map<string, Promise<void>>();
 
   constructor(model: string | undefined) {
-    const registry = new Registry({ added: addedModels(this.store) });
-    const override = model === undefined ? undefined : registry.resolve(model);
-    this.chooser = new Chooser(new ModelLibrary(this.store, __dirname), registry, {
-      chosen: override ?? registry.resolve(DEFAULT_MODEL),
+    const registry = openRegistry({ added: addedModels(this.store) });
+    const override = model === undefined ? undefined : resolveModel(model, registry);
+    this.chooser = new Chooser(new DiskLoader(this.store, __dirname), registry, {
+      chosen: override ?? resolveModel(DEFAULT_MODEL, registry),
       override,
     });
   }
@@ -44,10 +28,7 @@ export class Session {
     return countFile(path === '-' ? STANDARD_INPUT : path, {
       type: asText ? 'text' : fileTypeOf(path),
       chooser: this.chooser,
-      fetchModel: (entry) => {
-        if (!this.downloads.has(entry.id)) this.downloads.set(entry.id, downloadAloud(entry, this.store));
-        return this.downloads.get(entry.id)!;
-      },
+      ensure: this.downloads.ensure,
     });
   }
 }

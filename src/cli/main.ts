@@ -1,6 +1,6 @@
 import { Command, CommanderError, InvalidArgumentError } from 'commander';
 import { version } from '../../package.json';
-import { ModelError } from '../node/file-errors';
+import { PromptscaleError } from '../core/errors';
 import { count, type CountOptions } from './count';
 import { listModels } from './models';
 import { complain, FAILED } from './output';
@@ -63,6 +63,8 @@ program.parseAsync().catch((error: unknown) => {
     process.exitCode = error.exitCode === 0 ? 0 : FAILED;
     return;
   }
-  complain(`promptscale: ${error instanceof ModelError ? error.message : `unexpected failure: ${String(error)}`}`);
+  complain(
+    `promptscale: ${error instanceof PromptscaleError ? error.message : `unexpected failure: ${String(error)}`}`,
+  );
   process.exitCode = FAILED;
 });

@@ -1,13 +1,13 @@
 import { formatCount } from '../core/views/wording';
 import { isOnDisk } from '../node/models/locate';
-import { Registry } from '../core/models/registry';
+import { openRegistry } from '../node/models/resolve';
 import { Store } from '../node/models/store';
+import { addedModels } from './downloads';
 import { say, table } from './output';
-import { addedModels } from './counting';
 
 export function listModels(): void {
   const store = new Store();
-  const rows = new Registry({ added: addedModels(store) }).entries.map((entry) => [
+  const rows = openRegistry({ added: addedModels(store) }).entries.map((entry) => [
     entry.id,
     entry.label,
     entry.contextWindow ? formatCount(entry.contextWindow) : '',

@@ -1,10 +1,10 @@
 import { promptText } from '../core/models/formats/prompt';
+import { FileCounter } from './counting';
 import { complain, describeRemark, FAILED } from './output';
-import { Session } from './counting';
 
 /** Prints a request's prompt exactly, with no line end added. */
 export async function prompt(file: string, model: string | undefined): Promise<number> {
-  const { summary, error, document } = await new Session(model).count(file);
+  const { summary, error, document } = await new FileCounter(model).count(file);
   const isDataset = (summary?.requests ?? 1) + (summary?.leftOut ?? 0) > 1;
   const report = summary && !isDataset ? document?.counter?.reportsIn({ start: 0, end: Infinity })[0] : undefined;
   if (!summary || !report) {
@@ -15,6 +15,7 @@ export async function prompt(file: string, model: string | undefined): Promise<n
     return FAILED;
   }
   process.stdout.write(promptText(report.prompt));
-  for (const remark of [...summary.caveats, ...summary.notes]) complain(`${file}: ${remark}`);
+  for (const remark of [...summary.caveats.map(({ message }) => message), ...summary.notes])
+    complain(`${file}: ${remark}`);
   return 0;
 }

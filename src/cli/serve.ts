@@ -1,28 +1,18 @@
 import { join } from 'node:path';
-import { Thread } from '../node/thread';
 import { createKey, DEFAULT_PORT, ENDPOINT_WORKER } from '../endpoint/defaults';
 import type { EndpointHost, EndpointSettings, Server } from '../endpoint/server';
-import { Registry } from '../core/models/registry';
+import { resolveModel } from '../node/models/resolve';
 import { Store } from '../node/models/store';
+import { Thread } from '../node/thread';
+import { addedModels, downloadsAloud } from './downloads';
 import { complain, FAILED, say } from './output';
-import { addedModels, downloadAloud } from './counting';
 
 export async function serve(port = DEFAULT_PORT, extraModels: string[] = []): Promise<number> {
   const store = new Store();
-  const added = [...addedModels(store), ...extraModels.map((name) => new Registry().resolve(name).id)];
+  const added = [...addedModels(store), ...extraModels.map((name) => resolveModel(name).id)];
   const givenKey = process.env.PROMPTSCALE_API_KEY?.trim();
   const key = givenKey || createKey();
-  const host: EndpointHost = {
-    log: complain,
-    async fetchModel(entry) {
-      try {
-        return void (await downloadAloud(entry, store));
-      } catch (error) {
-        complain((error as Error).message);
-        return (error as Error).message;
-      }
-    },
-  };
+  const host: EndpointHost = { log: complain, ensure: downloadsAloud(store).retry };
 
   const settings: EndpointSettings = { store: store.path, models: { added } };
   const server = new Thread<Server>(join(__dirname, ENDPOINT_WORKER), settings, host);

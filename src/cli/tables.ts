@@ -1,7 +1,5 @@
-import type { FolderCount, FolderNode } from '../node/files/count-folder';
 import { GROUP_LABELS, GROUPS, type Row, type Summary } from '../core/count/report';
 import {
-  describeFolderCount,
   describeUsage,
   formatCount,
   formatFigure,
@@ -11,6 +9,7 @@ import {
   preview,
   titleOf,
 } from '../core/views/wording';
+import { describeFolderCount, type FolderCount, type FolderNode } from '../node/files/count-folder';
 import { table } from './output';
 
 export function describeFile(file: string, summary: Summary, tree: Row | undefined): string[] {
@@ -23,7 +22,7 @@ export function describeFile(file: string, summary: Summary, tree: Row | undefin
   ];
   const lines = [
     `${file}: ${facts.join(' · ')}`,
-    ...caveats.map((caveat) => `  not exact: ${caveat}`),
+    ...caveats.map(({ message }) => `  not exact: ${message}`),
     ...notes.map((note) => `  note: ${note}`),
   ];
 

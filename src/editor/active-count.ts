@@ -1,14 +1,14 @@
 import * as vscode from 'vscode';
-import { DocumentRefused } from '../worker/client';
 import type { Status } from '../core/count/report';
-import type { Position } from '../core/text/source-text';
 import type { ModelEntry } from '../core/models/registry';
+import type { Position } from '../core/text/source-text';
+import { DocumentRefused } from '../worker/client';
 import { coalesce } from './coalesce';
 import { type Counts, toPosition, toSpan } from './counts';
 import type { Downloads } from './downloads';
 import { Feature, setContext } from './feature';
+import { budgetOf, isCounted } from './file-settings';
 import { sourceOfPrompt } from './prompt-view';
-import { budgetOf, isCounted } from './settings';
 
 export type ActiveState =
   | { kind: 'none' | 'excluded' | 'too-large' | 'counting' }

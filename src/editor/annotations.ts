@@ -4,7 +4,8 @@ import { formatCount, plural } from '../core/views/wording';
 import type { ActiveCount, ActiveState } from './active-count';
 import { type Counts, toPosition, toRange, toSpan } from './counts';
 import { Feature, setContext } from './feature';
-import { configuration, isCounted } from './settings';
+import { isCounted } from './file-settings';
+import { configuration } from './settings';
 import { inMarkdown } from './text';
 
 const PROMPT_FILE =

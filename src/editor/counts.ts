@@ -1,12 +1,13 @@
 import * as vscode from 'vscode';
-import { CountClient, DocumentRefused, type Source } from '../worker/client';
-import { fileTypeOf } from '../core/sources/file-type';
 import type { Range } from '../core/count/report';
-import type { Remote } from '../node/thread';
-import type { CountService, ModelSettings, Span } from '../worker/service';
-import type { Position } from '../core/text/source-text';
 import { DEFAULT_MODEL } from '../core/models/catalogue';
-import { Registry } from '../core/models/registry';
+import type { Registry } from '../core/models/registry';
+import { fileTypeOf } from '../core/sources/file-type';
+import type { Position } from '../core/text/source-text';
+import { openRegistry, resolveModel } from '../node/models/resolve';
+import type { Remote } from '../node/thread';
+import { CountClient, type DocumentHandle, DocumentRefused } from '../worker/client';
+import type { CountService, ModelSettings, PositionRange } from '../worker/service';
 import { Feature } from './feature';
 import { chosenModel, registrySettings, SECTION } from './settings';
 
@@ -25,7 +26,7 @@ export function toPosition({ line, character }: vscode.Position): Position {
   return { line, character };
 }
 
-export function toSpan({ start, end }: vscode.Range): Span {
+export function toSpan({ start, end }: vscode.Range): PositionRange {
   return { start: toPosition(start), end: toPosition(end) };
 }
 
@@ -81,9 +82,9 @@ export class Counts extends Feature {
     if (this.settingsError) throw new DocumentRefused(this.settingsError);
     const { version } = document;
     const { generation } = this;
-    const source = this.sourceOf(document);
-    const answer = await this.client.ask(source, (service) => question(service, source.id));
-    if (document.isClosed) this.client.close(source.id);
+    const handle = this.handleOf(document);
+    const answer = await this.client.ask(handle, (service) => question(service, handle.id));
+    if (document.isClosed) this.client.close(handle.id);
     return document.version === version && generation === this.generation ? answer : undefined;
   }
 
@@ -120,10 +121,13 @@ export class Counts extends Feature {
 
   private readSettings(): void {
     const settings = registrySettings();
-    this.registry = new Registry(settings);
+    this.registry = openRegistry(settings);
     const chosen = chosenModel(this.registry);
     this.settingsError = typeof chosen === 'string' ? chosen : undefined;
-    this.settings = { ...settings, chosen: typeof chosen === 'string' ? this.registry.resolve(DEFAULT_MODEL) : chosen };
+    this.settings = {
+      ...settings,
+      chosen: typeof chosen === 'string' ? resolveModel(DEFAULT_MODEL, this.registry) : chosen,
+    };
   }
 
   private forward({ document, contentChanges }: vscode.TextDocumentChangeEvent): void {
@@ -146,7 +150,7 @@ export class Counts extends Feature {
     this.changed.fire(document);
   }
 
-  private sourceOf(document: vscode.TextDocument): Source {
+  private handleOf(document: vscode.TextDocument): DocumentHandle {
     this.lineEnds.set(document, document.eol);
     return {
       id: document.uri.toString(),

@@ -1,7 +1,10 @@
 import * as vscode from 'vscode';
-import { download } from '../node/models/download';
-import type { Progress } from '../node/models/hub';
+import { type Failure, failureOf } from '../core/errors';
+import { ModelError, ModelMissing } from '../core/models/errors';
 import type { ModelEntry } from '../core/models/registry';
+import { download } from '../node/models/download';
+import { Downloader } from '../node/models/ensure';
+import type { Progress } from '../node/models/hub';
 import type { Store } from '../node/models/store';
 import type { Counts } from './counts';
 import { Feature } from './feature';
@@ -11,8 +14,7 @@ const HUB_TOKEN = 'hubToken';
 
 /** Downloads run here and not in a worker, because only this thread's `fetch` follows the proxy settings. */
 export class Downloads extends Feature {
-  private readonly running = new Map<string, Promise<string | undefined>>();
-  private readonly failures = new Map<string, string>();
+  private readonly downloader = new Downloader((entry) => this.run(entry));
   private readonly closing = new AbortController();
 
   private readonly changed = this.own(new vscode.EventEmitter<void>());
@@ -28,49 +30,46 @@ export class Downloads extends Feature {
     this.command('setHubToken', () => this.askForToken());
   }
 
-  isRunning({ id }: ModelEntry): boolean {
-    return this.running.has(id);
+  isRunning(entry: ModelEntry): boolean {
+    return this.downloader.isRunning(entry);
   }
 
   /** Why a model is not downloaded unasked. */
-  failureOf({ id }: ModelEntry): string | undefined {
-    return this.failures.get(id);
+  failureOf(entry: ModelEntry): Failure | undefined {
+    return this.downloader.failureOf(entry);
   }
 
   /** Keeps a model from being downloaded again until the user asks for it. */
-  hold({ id }: ModelEntry, reason: string): void {
-    this.failures.set(id, reason);
+  hold(entry: ModelEntry, message: string): void {
+    this.downloader.hold(entry, { code: 'model-missing', message });
   }
 
-  /** Downloads a model once, however many ask. Returns the cause if that fails. */
-  fetch(entry: ModelEntry): Promise<string | undefined> {
-    const { id } = entry;
-    if (!this.running.has(id)) {
-      this.failures.delete(id);
-      const done = this.run(entry).then((failure) => {
-        this.running.delete(id);
-        if (failure) {
-          this.hold(entry, failure);
-          this.counts.log.warn(failure);
-        } else {
-          this.counts.reloadModels();
-        }
-        this.changed.fire();
-        return failure;
-      });
-      this.running.set(id, done);
-      this.changed.fire();
-    }
-    return this.running.get(id)!;
+  /** Downloads a model that a file needs, if that may be done unasked. */
+  async ensure(entry: ModelEntry): Promise<Failure | undefined> {
+    if (this.mayFetchUnasked(entry)) return this.fetch(entry);
+    return this.failureOf(entry) ?? failureOf(new ModelMissing(entry));
+  }
+
+  /** Downloads a model that the user has asked for. */
+  async fetch(entry: ModelEntry): Promise<Failure | undefined> {
+    const isNew = !this.isRunning(entry);
+    const done = this.downloader.retry(entry);
+    if (!isNew) return done;
+    this.changed.fire();
+    const failure = await done;
+    if (failure) this.counts.log.warn(failure.message);
+    else this.counts.reloadModels();
+    this.changed.fire();
+    return failure;
   }
 
   /** A file's `model` starts a download only from the catalogue, and only in a trusted workspace. */
   mayFetchUnasked(entry: ModelEntry): boolean {
     const isChosen = entry.id === this.counts.settings.chosen.id;
-    return !this.failures.has(entry.id) && (isChosen || (entry.row !== undefined && vscode.workspace.isTrusted));
+    return !this.failureOf(entry) && (isChosen || (entry.row !== undefined && vscode.workspace.isTrusted));
   }
 
-  private async run(entry: ModelEntry): Promise<string | undefined> {
+  private async run(entry: ModelEntry): Promise<void> {
     const options = {
       location: vscode.ProgressLocation.Notification,
       title: `Downloading ${inNotification(entry.label)}`,
@@ -86,9 +85,10 @@ export class Downloads extends Feature {
           signal,
           onProgress: reporter(progress),
         });
-        return undefined;
       } catch (error) {
-        return signal.aborted ? `The download of ${entry.label} was cancelled.` : (error as Error).message;
+        throw signal.aborted
+          ? new ModelError('download-cancelled', `The download of ${entry.label} was cancelled.`)
+          : error;
       }
     });
   }
@@ -101,7 +101,7 @@ export class Downloads extends Feature {
     )?.trim();
     if (token === undefined) return;
     await (token ? this.secrets.store(HUB_TOKEN, token) : this.secrets.delete(HUB_TOKEN));
-    this.failures.clear();
+    this.downloader.forgetFailures();
     this.changed.fire();
   }
 }

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
-import { Thread } from '../node/thread';
 import { createKey, DEFAULT_PORT } from '../endpoint/defaults';
 import type { EndpointHost, EndpointSettings, Server } from '../endpoint/server';
+import { Thread } from '../node/thread';
 import type { Counts } from './counts';
 import type { Downloads } from './downloads';
 import { Feature, setContext } from './feature';
@@ -42,7 +42,7 @@ export class Endpoint extends Feature {
     if (this.thread && !this.thread.stopped) return;
     const settings: EndpointSettings = { store: this.store, models: registrySettings() };
     const host: EndpointHost = {
-      fetchModel: (entry) => this.downloads.fetch(entry),
+      ensure: (entry) => this.downloads.fetch(entry),
       log: (message) => this.counts.log.warn(message),
     };
     const thread = (this.thread = new Thread<Server>(this.script, settings, host));

@@ -1,9 +1,9 @@
 import { dirname, relative } from 'node:path';
 import * as vscode from 'vscode';
-import type { FolderNode } from '../node/files/count-folder';
+import { formatCount, formatShare, formatTokens, plural } from '../core/views/wording';
+import { describeFolderCount, type FolderNode } from '../node/files/count-folder';
 import { Thread, WorkerStopped } from '../node/thread';
-import type { CountService, ServiceHost } from '../worker/service';
-import { describeFolderCount, formatCount, formatShare, formatTokens, plural } from '../core/views/wording';
+import type { FileService, FileServiceHost } from '../worker/file-service';
 import type { Counts } from './counts';
 import type { Downloads } from './downloads';
 import { Feature, setContext } from './feature';
@@ -14,7 +14,7 @@ const VIEW = 'promptscale.fileCounts';
 /** Counts files and folders from the Explorer, and shows them there as a tree, heaviest first. */
 export class FileCounts extends Feature implements vscode.TreeDataProvider<FolderNode> {
   private root: FolderNode | undefined;
-  private thread: Thread<CountService> | undefined;
+  private thread: Thread<FileService> | undefined;
 
   private readonly changed = this.own(new vscode.EventEmitter<void>());
   readonly onDidChangeTreeData = this.changed.event;
@@ -60,7 +60,7 @@ export class FileCounts extends Feature implements vscode.TreeDataProvider<Folde
     item.description = node.error
       ? `not counted: ${node.error}`
       : `${formatTokens(node)} · ${formatShare(node.tokens, this.root?.tokens ?? 0)}`;
-    item.tooltip = [node.path, node.error ?? [], node.caveats].flat().join('\n');
+    item.tooltip = [node.path, node.error ?? [], node.caveats.map(({ message }) => message)].flat().join('\n');
     if (node.error) item.iconPath = new vscode.ThemeIcon('error', new vscode.ThemeColor('errorForeground'));
     if (!node.children) item.command = { command: 'vscode.open', title: 'Open', arguments: [uri] };
     return item;
@@ -75,11 +75,8 @@ export class FileCounts extends Feature implements vscode.TreeDataProvider<Folde
     const options = { location: vscode.ProgressLocation.Notification, title: 'Counting tokens', cancellable: true };
     await vscode.window.withProgress(options, async (progress, cancellation) => {
       let reported = 0;
-      const host: ServiceHost = {
-        fetchModel: async (entry) =>
-          this.downloads.mayFetchUnasked(entry)
-            ? this.downloads.fetch(entry)
-            : (this.downloads.failureOf(entry) ?? `${entry.label} is not downloaded.`),
+      const host: FileServiceHost = {
+        ensure: (entry) => this.downloads.ensure(entry),
         progress(done, total) {
           progress.report({
             message: `${formatCount(done)} of ${plural(total, 'file')}`,
@@ -89,11 +86,10 @@ export class FileCounts extends Feature implements vscode.TreeDataProvider<Folde
         },
       };
       this.thread?.stop();
-      const thread = (this.thread = new Thread<CountService>(this.script, { store: this.store }, host));
+      const thread = (this.thread = new Thread<FileService>(this.script, { store: this.store, job: 'files' }, host));
       cancellation.onCancellationRequested(() => thread.stop());
       try {
-        await thread.remote.configure(this.counts.settings);
-        const counted = await thread.remote.countFiles(commonParent(paths), paths);
+        const counted = await thread.remote.countFiles(this.counts.settings, commonParent(paths), paths);
         this.view.message = `${describeFolderCount(counted)}. Counted as saved at ${new Date().toLocaleTimeString()}.`;
         this.show(counted.tree);
         await vscode.commands.executeCommand(`${VIEW}.focus`);

@@ -1,8 +1,9 @@
 import * as vscode from 'vscode';
 import type { Summary } from '../core/count/report';
+import { isRepository, type ModelEntry } from '../core/models/registry';
 import { formatCount, formatTokens } from '../core/views/wording';
 import { isOnDisk } from '../node/models/locate';
-import { isRepository, type ModelEntry, Registry } from '../core/models/registry';
+import { openRegistry } from '../node/models/resolve';
 import type { Store } from '../node/models/store';
 import type { ActiveCount } from './active-count';
 import { compareModels } from './comparison';
@@ -117,10 +118,10 @@ export class ModelPicker extends Feature {
 
   private async add(name: string | undefined): Promise<void> {
     if (!name) return;
-    const entry = this.counts.registry.named(name) ?? new Registry({ added: [name] }).named(name)!;
+    const entry = this.counts.registry.named(name) ?? openRegistry({ added: [name] }).named(name)!;
     // A typo must not end up in the settings, and until then the status bar has nothing to say it with.
     const failure = isOnDisk(entry, this.store) ? undefined : await this.downloads.fetch(entry);
-    if (failure) return void vscode.window.showErrorMessage(inNotification(failure));
+    if (failure) return void vscode.window.showErrorMessage(inNotification(failure.message));
     if (!this.counts.registry.named(name)) await setAddedModels([...registrySettings().added, name]);
     await this.select(entry);
   }

@@ -1,8 +1,9 @@
 import { dirname } from 'node:path';
 import * as vscode from 'vscode';
+import type { ModelDetails } from '../core/models/details';
+import type { ModelEntry } from '../core/models/registry';
 import { formatCount } from '../core/views/wording';
 import { MODEL_FILES, RANK_FILE, TOKENIZER_JSON, vocabularyIn } from '../node/models/model-folder';
-import type { ModelDetails, ModelEntry } from '../core/models/registry';
 import type { Store } from '../node/models/store';
 import type { Counts } from './counts';
 import type { Downloads } from './downloads';

@@ -1,10 +1,9 @@
-import { LRUCache } from 'lru-cache';
 import { isAbsolute } from 'node:path';
-import picomatch from 'picomatch';
 import * as vscode from 'vscode';
 import { DEFAULT_MODEL } from '../core/models/catalogue';
-import { ModelError } from '../node/file-errors';
-import { type ModelEntry, Registry, type RegistrySettings } from '../core/models/registry';
+import { ModelError } from '../core/models/errors';
+import type { ModelEntry, Registry, RegistrySettings } from '../core/models/registry';
+import { resolveModel } from '../node/models/resolve';
 
 export const SECTION = 'promptscale';
 
@@ -30,7 +29,7 @@ export function chosenModel(registry: Registry): ModelEntry | string {
   const known = registry.named(name);
   if (known) return known;
   try {
-    if (name === userSetting('model') || isAbsolute(name)) return registry.resolve(name);
+    if (name === userSetting('model') || isAbsolute(name)) return resolveModel(name, registry);
   } catch (error) {
     if (!(error instanceof ModelError)) throw error;
   }
@@ -44,31 +43,4 @@ export async function chooseModel(id: string): Promise<void> {
     id,
     inWorkspace ? vscode.ConfigurationTarget.Workspace : vscode.ConfigurationTarget.Global,
   );
-}
-
-export function isCounted({ uri, isUntitled }: vscode.TextDocument): boolean {
-  const globs = configuration(uri).get<string[]>('files', []);
-  const excluded = globs.some((glob) => glob.startsWith('!') && matches(glob.slice(1), uri));
-  const includes = globs.filter((glob) => !glob.startsWith('!'));
-  return (
-    globs.length > 0 &&
-    (isUntitled || (!excluded && (includes.length === 0 || includes.some((glob) => matches(glob, uri)))))
-  );
-}
-
-/** The lowest budget whose pattern matches a file. */
-export function budgetOf({ uri }: vscode.TextDocument): number | undefined {
-  const budgets = Object.entries(configuration(uri).get<Record<string, number>>('budgets') ?? {});
-  const matching = budgets.filter(([glob, most]) => typeof most === 'number' && matches(glob, uri));
-  return matching.length > 0 ? Math.min(...matching.map(([, most]) => most)) : undefined;
-}
-
-const matchers = new LRUCache<string, picomatch.Matcher>({
-  max: 256,
-  memoMethod: (glob) => picomatch(glob, { dot: true, basename: !glob.includes('/') }),
-});
-
-function matches(glob: string, uri: vscode.Uri): boolean {
-  if (glob === '**' || glob === '') return glob !== '';
-  return matchers.memo(glob)(vscode.workspace.asRelativePath(uri, false).replaceAll('\\', '/'));
 }

@@ -106,10 +106,13 @@ export class StatusBar extends Feature {
   private countedFace({ status, document, budget }: Extract<ActiveState, { kind: 'counted' }>): Face {
     const { summary, error, selected, current, missing } = status;
     const failures = missing.flatMap((entry) => this.downloads.failureOf(entry) ?? []);
-    const needsToken = failures.some((failure) => failure.includes('hub token'));
+    const needsToken = failures.some(({ code }) => code === 'needs-token');
     const download =
       missing.length > 0
-        ? [...failures.map(inMarkdown), needsToken ? links('downloadModel', 'setHubToken') : links('downloadModel')]
+        ? [
+            ...failures.map(({ message }) => inMarkdown(message)),
+            needsToken ? links('downloadModel', 'setHubToken') : links('downloadModel'),
+          ]
         : [];
     const line = error && error.start >= 0 ? `Line ${document.positionAt(error.start).line + 1}: ` : '';
     const cause = error && inMarkdown(line + error.message);
@@ -146,12 +149,12 @@ function describe(summary: Summary): string[] {
     (group) =>
       `| ${GROUP_LABELS[group]} | &ensp;${formatCount(breakdown![group])} | &ensp;${formatShare(breakdown![group], tokens)} |`,
   );
-  const reason = caveats.includes(model.reason) ? '' : ` ${inMarkdown(model.reason)}`;
+  const reason = summary.basis === 'stand-in' ? '' : ` ${inMarkdown(model.reason)}`;
   return [
     `**${formatTokens(summary)}**${requests ? ` in ${plural(requests, 'request')}` : ''} with ${inMarkdown(model.label)}.${reason}`,
     ...(rows.length > 0 ? [['| | | |', '|:--|--:|--:|', ...rows].join('\n')] : []),
     inMarkdown(describeUsage(summary).join(' · ')),
-    ...caveats.map((caveat) => `**Not exact.** ${inMarkdown(caveat)}`),
+    ...caveats.map(({ message }) => `**Not exact.** ${inMarkdown(message)}`),
     ...notes.map(inMarkdown),
   ].filter(Boolean);
 }

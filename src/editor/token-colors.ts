@@ -5,8 +5,8 @@ import type { ActiveCount } from './active-count';
 import { coalesce } from './coalesce';
 import type { Counts } from './counts';
 import { Feature } from './feature';
+import { isCounted } from './file-settings';
 import { type PromptView, sourceOfPrompt } from './prompt-view';
-import { isCounted } from './settings';
 
 /** A line that is not wrapped counts as visible however long it is. */
 const MAX_CHARACTERS = 20_000;

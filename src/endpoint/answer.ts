@@ -1,14 +1,14 @@
-import { Chooser, ModelMissing } from '../core/count/chooser';
+import { Chooser } from '../core/count/chooser';
 import { countRequest, RequestReport } from '../core/count/request-report';
-import { ModelError } from '../node/file-errors';
-import type { ModelLibrary } from '../node/models/loader';
-import { type ModelEntry, type Registry, TEXT_MODEL } from '../core/models/registry';
-import { Invalid, optional, required } from '../core/request/fields';
 import type { JsonNode } from '../core/json/node';
 import { parseJson } from '../core/json/parse';
+import { ModelError, ModelMissing } from '../core/models/errors';
+import { type ModelEntry, type Registry, TEXT_MODEL } from '../core/models/registry';
+import { Invalid, optional, required } from '../core/request/fields';
 import { readRequest } from '../core/request/read';
 import { asChat } from '../core/request/shapes';
 import { TokenizerError } from '../core/tokenizer/tokenizer';
+import type { DiskLoader } from '../node/models/loader';
 import { type Answer, COUNT_TOKENS, refuse, type Route, unavailable } from './protocol';
 
 const MAX_TEXT_BYTES = 4_000_000;
@@ -23,7 +23,7 @@ export function servedModels(registry: Registry): ModelEntry[] {
 export function answer(
   route: Route,
   bytes: Uint8Array,
-  library: ModelLibrary,
+  library: DiskLoader,
   registry: Registry,
 ): Answer | { missing: ModelEntry } {
   const body = parseBody(bytes);
@@ -52,7 +52,7 @@ function parseBody(bytes: Uint8Array): JsonNode | string {
   return roots.length === 1 ? roots[0]! : 'It must hold exactly one value.';
 }
 
-function count(route: Route, body: JsonNode, library: ModelLibrary, registry: Registry): Answer {
+function count(route: Route, body: JsonNode, library: DiskLoader, registry: Registry): Answer {
   const isMessages = route === COUNT_TOKENS;
   const name = (isMessages ? optional : required)(body, 'model', 'string')?.text ?? '';
   const messages = (isMessages ? required : optional)(body, 'messages', 'array');

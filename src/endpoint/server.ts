@@ -2,10 +2,14 @@ import { createAdaptorServer } from '@hono/node-server';
 import { once } from 'node:events';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
-import { Thread } from '../node/thread';
-import { ModelLibrary } from '../node/models/loader';
-import { type ModelEntry, Registry, type RegistrySettings } from '../core/models/registry';
+import { failureOf } from '../core/errors';
+import { ModelMissing } from '../core/models/errors';
+import type { Registry, RegistrySettings } from '../core/models/registry';
+import { type Ensure, withModels } from '../node/models/ensure';
+import { DiskLoader } from '../node/models/loader';
+import { openRegistry } from '../node/models/resolve';
 import { Store } from '../node/models/store';
+import { Thread } from '../node/thread';
 import { answer, servedModels } from './answer';
 import { createApp } from './app';
 import { ENDPOINT_WORKER } from './defaults';
@@ -20,8 +24,7 @@ export interface EndpointSettings {
 }
 
 export interface EndpointHost {
-  /** Downloads a model, and returns the cause if that fails. */
-  fetchModel(entry: ModelEntry): Promise<string | undefined>;
+  ensure: Ensure;
   log(message: string): void;
 }
 
@@ -30,16 +33,15 @@ type Attempt = ReturnType<typeof answer>;
 /** The counting API. A second instance, which never listens, counts the heavy bodies in a worker. */
 export class Server {
   private registry: Registry;
-  private readonly library: ModelLibrary;
-  private readonly downloads = new Map<string, Promise<string | undefined>>();
+  private readonly library: DiskLoader;
   private heavy: Thread<Server> | undefined;
 
   constructor(
     private settings: EndpointSettings,
     private readonly host: () => EndpointHost,
   ) {
-    this.registry = new Registry(settings.models);
-    this.library = new ModelLibrary(new Store(settings.store), __dirname);
+    this.registry = openRegistry(settings.models);
+    this.library = new DiskLoader(new Store(settings.store), __dirname);
   }
 
   /** Listens on loopback. Returns the address, or why it could not. */
@@ -63,7 +65,7 @@ export class Server {
 
   useModels(models: EndpointSettings['models']): void {
     this.settings = { ...this.settings, models };
-    this.registry = new Registry(models);
+    this.registry = openRegistry(models);
     this.library.refresh();
     if (this.heavy?.stopped === false) void this.heavy.remote.useModels.asEvent(models);
   }
@@ -73,28 +75,22 @@ export class Server {
   }
 
   private async answer(route: Route, body: Buffer): Promise<Answer> {
-    let result = await this.count(route, body);
-    if ('missing' in result && !(await this.fetchOnce(result.missing))) result = await this.count(route, body);
-    if ('missing' in result) return unavailable(route);
-    if (result.cause) void this.host().log(result.cause);
-    return result;
+    try {
+      return await withModels(this.host().ensure, async () => {
+        const result = await this.count(route, body);
+        if ('missing' in result) throw new ModelMissing(result.missing);
+        if (result.cause) void this.host().log(result.cause);
+        return result;
+      });
+    } catch (error) {
+      void this.host().log(failureOf(error).message);
+      return unavailable(route);
+    }
   }
 
   private count(route: Route, body: Buffer): Attempt | Promise<Attempt> {
     if (body.length < HEAVY_BYTES) return this.countHere(route, body);
     if (!this.heavy || this.heavy.stopped) this.heavy = new Thread(join(__dirname, ENDPOINT_WORKER), this.settings);
     return this.heavy.remote.countHere(route, body);
-  }
-
-  private fetchOnce(entry: ModelEntry): Promise<string | undefined> {
-    const { downloads } = this;
-    if (!downloads.has(entry.id))
-      downloads.set(
-        entry.id,
-        this.host()
-          .fetchModel(entry)
-          .finally(() => downloads.delete(entry.id)),
-      );
-    return downloads.get(entry.id)!;
   }
 }

@@ -30,7 +30,7 @@ export function Comparison({ state, models, currentId }: ComparisonProps & { cur
             <button
               key={id}
               class={id === currentId ? 'row current' : 'row'}
-              title={error ?? count?.caveats.join(' ')}
+              title={error ?? count?.caveats.map(({ message }) => message).join(' ')}
               aria-label={`${label}, ${count && state === 'current' ? formatTokens(count) : 'no count'}`}
               aria-current={id === currentId}
               onClick={() => send({ type: 'select-model', id })}

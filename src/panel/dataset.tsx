@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
-import type { Line } from '../core/views/outline';
 import type { Summary } from '../core/count/report';
+import type { Line } from '../core/views/outline';
 import type { Statistics } from '../core/views/statistics';
 import { formatCount, plural } from '../core/views/wording';
 import { Figures, Section } from './parts';

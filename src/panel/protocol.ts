@@ -1,5 +1,5 @@
-import type { Opened, Order } from '../core/views/outline';
 import type { Range, Summary } from '../core/count/report';
+import type { Opened, Order } from '../core/views/outline';
 import type { Overview } from '../worker/service';
 
 export const PANEL_COMMANDS = [
@@ -33,7 +33,7 @@ export type Subject =
 export interface Compared {
   id: string;
   label: string;
-  count?: Pick<Summary, 'tokens' | 'caveats'>;
+  count?: Pick<Summary, 'tokens' | 'basis' | 'caveats'>;
   error?: string;
 }
 

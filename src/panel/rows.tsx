@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
-import type { Line } from '../core/views/outline';
 import type { Range } from '../core/count/report';
+import type { Line } from '../core/views/outline';
 import { formatCount, formatShare, plural, titleOf } from '../core/views/wording';
 import { Icon, Meter } from './parts';
 

@@ -32,9 +32,9 @@ export function SummaryHeader({
       </div>
       <p class={overflows ? 'usage over' : 'usage'}>{describeUsage(summary).join(' · ')}</p>
       {breakdown && kind !== 'text' && tokens > 0 && <Bar breakdown={breakdown} total={tokens} />}
-      {caveats.map((caveat) => (
-        <Notice key={caveat} icon="warning">
-          {caveat}
+      {caveats.map(({ message }) => (
+        <Notice key={message} icon="warning">
+          {message}
         </Notice>
       ))}
       {notes.map((note) => (

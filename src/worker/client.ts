@@ -1,12 +1,12 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { ModelEntry } from '../core/models/registry';
-import type { Edit } from '../core/text/chunked-text';
 import type { FileType } from '../core/sources/file-type';
+import type { Edit } from '../core/text/chunked-text';
 import { type Remote, Thread } from '../node/thread';
 import type { CountService, ModelSettings } from './service';
 
 /** A document as the client sees it. Its fields are read afresh each time. */
-export interface Source {
+export interface DocumentHandle {
   readonly id: string;
   readonly type: FileType;
   readonly version: number;
@@ -33,18 +33,18 @@ const MAX_FAILURES = 8;
 const PATIENCE_MS = 20_000;
 const PATIENCE_MS_PER_CHARACTER = 0.003;
 
-interface Session {
+interface Connection {
   thread: Thread<CountService>;
   /** Documents in the order of their last use, each with its transfer. */
   open: Map<string, { ready: Promise<void>; isReady: boolean; length: number }>;
   /** The documents of the unanswered calls, oldest first. The worker is busy with the first. */
-  waiting: Source[];
+  waiting: DocumentHandle[];
   watchdog?: NodeJS.Timeout;
 }
 
 /** Keeps a worker supplied with documents and their edits, and replaces it when it dies or hangs. */
 export class CountClient {
-  private session: Session | undefined;
+  private connection: Connection | undefined;
   private disposed = false;
   private readonly strikes = new Map<string, { count: number; version: number; cause: string }>();
 
@@ -60,44 +60,44 @@ export class CountClient {
   }
 
   edit(id: string, edits: Edit[]): void {
-    const session = this.running();
-    const open = session?.open.get(id);
-    if (!session || !open?.isReady) return;
+    const connection = this.running();
+    const open = connection?.open.get(id);
+    if (!connection || !open?.isReady) return;
     for (const { start, end, text } of edits) open.length += text.length - (end - start);
-    void session.thread.remote.edit.asEvent(id, edits);
+    void connection.thread.remote.edit.asEvent(id, edits);
   }
 
   /** Forgets a document. The next question about it sends it again. */
   close(id: string): void {
     this.strikes.delete(id);
-    const session = this.running();
-    if (session?.open.delete(id)) void session.thread.remote.close.asEvent(id);
+    const connection = this.running();
+    if (connection?.open.delete(id)) void connection.thread.remote.close.asEvent(id);
   }
 
   /** Ends the worker. The next question starts another. */
   restart(): void {
-    const { session } = this;
+    const { connection } = this;
     this.strikes.clear();
-    session?.waiting.splice(0);
-    session?.thread.stop();
+    connection?.waiting.splice(0);
+    connection?.thread.stop();
   }
 
   /** Asks the worker about a document, which it will have as it is now. */
-  async ask<T>(source: Source, question: (service: Remote<CountService>) => Promise<T>): Promise<T> {
+  async ask<T>(document: DocumentHandle, question: (service: Remote<CountService>) => Promise<T>): Promise<T> {
     for (let failures = 0; ;) {
-      const strikes = this.strikes.get(source.id);
+      const strikes = this.strikes.get(document.id);
       if (strikes && strikes.count >= MAX_STRIKES)
         throw new DocumentRefused(`Counting this file stopped the counter twice (${strikes.cause}).`);
 
-      const session = this.running() ?? this.start();
+      const connection = this.running() ?? this.start();
       try {
-        await this.open(session, source);
-        if (!session.open.get(source.id)?.isReady) continue;
-        const answer = await this.watch(session, source, question(session.thread.remote));
-        if (strikes && source.version > strikes.version) this.strikes.delete(source.id);
+        await this.open(connection, document);
+        if (!connection.open.get(document.id)?.isReady) continue;
+        const answer = await this.watch(connection, document, question(connection.thread.remote));
+        if (strikes && document.version > strikes.version) this.strikes.delete(document.id);
         return answer;
       } catch (error) {
-        this.blame(session, source, error as Error);
+        this.blame(connection, document, error as Error);
         if (this.disposed || ++failures > MAX_FAILURES)
           throw new DocumentRefused(`The counter does not run (${(error as Error).message}).`);
       }
@@ -109,74 +109,78 @@ export class CountClient {
     this.restart();
   }
 
-  private running(): Session | undefined {
-    return this.session?.thread.stopped ? undefined : this.session;
+  private running(): Connection | undefined {
+    return this.connection?.thread.stopped ? undefined : this.connection;
   }
 
-  private start(): Session {
+  private start(): Connection {
     const thread = new Thread<CountService>(this.options.script, { store: this.options.store });
     void thread.remote.configure.asEvent(this.settings);
-    return (this.session = { thread, open: new Map(), waiting: [] });
+    return (this.connection = { thread, open: new Map(), waiting: [] });
   }
 
-  private open(session: Session, source: Source): Promise<void> {
-    const { id } = source;
-    let open = session.open.get(id);
-    session.open.delete(id);
+  private open(connection: Connection, document: DocumentHandle): Promise<void> {
+    const { id } = document;
+    let open = connection.open.get(id);
+    connection.open.delete(id);
     if (!open) {
       const fresh = (open = { ready: Promise.resolve(), isReady: false, length: 0 });
-      fresh.ready = this.send(session, source, fresh);
+      fresh.ready = this.send(connection, document, fresh);
     }
-    session.open.set(id, open);
-    if (session.open.size > MAX_OPEN) this.close(session.open.keys().next().value!);
+    connection.open.set(id, open);
+    if (connection.open.size > MAX_OPEN) this.close(connection.open.keys().next().value!);
     return open.ready;
   }
 
   /** Sends the text between other work of this thread, and starts again if it changes meanwhile. */
-  private async send(session: Session, source: Source, open: { isReady: boolean; length: number }): Promise<void> {
-    const { remote } = session.thread;
-    const isWanted = (): boolean => session.open.get(source.id) === open;
-    for (let version = -1; version !== source.version;) {
-      version = source.version;
+  private async send(
+    connection: Connection,
+    document: DocumentHandle,
+    open: { isReady: boolean; length: number },
+  ): Promise<void> {
+    const { remote } = connection.thread;
+    const isWanted = (): boolean => connection.open.get(document.id) === open;
+    for (let version = -1; version !== document.version;) {
+      version = document.version;
       open.length = 0;
-      for (const slice of source.slices()) {
-        await remote.addSlice.asEvent(source.id, slice, open.length === 0);
+      for (const slice of document.slices()) {
+        await remote.addSlice.asEvent(document.id, slice, open.length === 0);
         open.length += slice.length;
         await nextTurn();
         if (!isWanted()) return;
-        if (version !== source.version) break;
+        if (version !== document.version) break;
       }
     }
     open.isReady = true;
-    await remote.finishOpening.asEvent(source.id, source.type, source.override);
+    await remote.finishOpening.asEvent(document.id, document.type, document.override);
   }
 
-  private async watch<T>(session: Session, source: Source, answer: Promise<T>): Promise<T> {
+  private async watch<T>(connection: Connection, document: DocumentHandle, answer: Promise<T>): Promise<T> {
     const rewind = (): void => {
-      clearTimeout(session.watchdog);
-      const [busy] = session.waiting;
+      clearTimeout(connection.watchdog);
+      const [busy] = connection.waiting;
       if (!busy) return;
-      const earned = (session.open.get(busy.id)?.length ?? 0) * PATIENCE_MS_PER_CHARACTER;
-      session.watchdog = setTimeout(
-        () => session.thread.stop('it stopped answering'),
+      const earned = (connection.open.get(busy.id)?.length ?? 0) * PATIENCE_MS_PER_CHARACTER;
+      connection.watchdog = setTimeout(
+        () => connection.thread.stop('it stopped answering'),
         (this.options.patienceMs ?? PATIENCE_MS) + earned,
       ).unref();
     };
-    if (session.waiting.push(source) === 1) rewind();
+    if (connection.waiting.push(document) === 1) rewind();
     const result = await answer;
-    session.waiting.shift();
+    connection.waiting.shift();
     rewind();
     return result;
   }
 
   /** Counts a failure against the document that the worker was busy with. */
-  private blame(session: Session, source: Source, error: Error): void {
-    clearTimeout(session.watchdog);
+  private blame(connection: Connection, document: DocumentHandle, error: Error): void {
+    clearTimeout(connection.watchdog);
     // An exception may have left a document half edited, so that worker is not trusted further.
-    const threw = !session.thread.stopped;
-    session.thread.stop();
-    const [busy] = session.waiting.splice(0);
-    const culprit = threw ? source : busy;
+    const threw = !connection.thread.stopped;
+    connection.thread.stop();
+    const [busy] = connection.waiting.splice(0);
+    const culprit = threw ? document : busy;
     if (!culprit) return;
     this.options.log(`The counter failed on ${culprit.id}: ${error.stack ?? error.message}`);
     const count = (this.strikes.get(culprit.id)?.count ?? 0) + 1;

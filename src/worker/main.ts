@@ -1,8 +1,12 @@
 import { workerData } from 'node:worker_threads';
-import { ModelLibrary } from '../node/models/loader';
+import { DiskLoader } from '../node/models/loader';
 import { Store } from '../node/models/store';
 import { offer } from '../node/thread';
-import { CountService, type ServiceHost } from './service';
+import { FileService, type FileServiceHost } from './file-service';
+import { CountService } from './service';
 
-const library = new ModelLibrary(new Store((workerData as { store: string }).store), __dirname);
-const host: ServiceHost = offer<ServiceHost>(new CountService(library, () => host));
+const { store, job } = workerData as { store: string; job?: 'files' };
+const loader = new DiskLoader(new Store(store), __dirname);
+const host: FileServiceHost = offer<FileServiceHost>(
+  job === 'files' ? new FileService(loader, () => host) : new CountService(loader),
+);

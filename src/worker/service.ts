@@ -1,23 +1,21 @@
-import { promptText } from '../core/models/formats/prompt';
-import { ModelError } from '../node/file-errors';
-import type { ModelLibrary } from '../node/models/loader';
-import { isOnDisk } from '../node/models/locate';
-import { type ModelEntry, Registry, type RegistrySettings } from '../core/models/registry';
-import { printNode } from '../core/json/node';
-import type { Edit } from '../core/text/chunked-text';
-import type { TokenRun } from '../core/tokenizer/token-index';
-import { type Hint, hintsIn, type Hover, hoverAt } from '../core/views/annotations';
 import { Chooser } from '../core/count/chooser';
-import { type FileType, fileTypeOf } from '../core/sources/file-type';
-import { Document } from '../core/document/document';
-import { countFile } from '../node/files/count-file';
-import { countFolder, type FolderCount } from '../node/files/count-folder';
-import { type Opened, type Outline, outlineOf } from '../core/views/outline';
 import type { Range, Status, Summary } from '../core/count/report';
 import type { RequestReport } from '../core/count/request-report';
-import type { Position, Size } from '../core/text/source-text';
-import { type Statistics, statisticsOf } from '../core/views/statistics';
+import { Document } from '../core/document/document';
 import { TextCounter } from '../core/document/text-counter';
+import { printNode } from '../core/json/node';
+import { promptText } from '../core/models/formats/prompt';
+import type { ModelEntry, RegistrySettings } from '../core/models/registry';
+import type { FileType } from '../core/sources/file-type';
+import type { Edit } from '../core/text/chunked-text';
+import type { Position, Size } from '../core/text/source-text';
+import type { TokenRun } from '../core/tokenizer/token-index';
+import { type Hint, hintsIn, type Hover, hoverAt } from '../core/views/annotations';
+import { type Opened, type Outline, outlineOf } from '../core/views/outline';
+import { type Statistics, statisticsOf } from '../core/views/statistics';
+import type { DiskLoader } from '../node/models/loader';
+import { isOnDisk } from '../node/models/locate';
+import { openRegistry } from '../node/models/resolve';
 
 export interface ModelSettings extends RegistrySettings {
   chosen: ModelEntry;
@@ -31,14 +29,7 @@ export interface Overview {
   statistics?: Statistics;
 }
 
-/** What the worker asks of the thread that started it. */
-export interface ServiceHost {
-  progress(done: number, total: number): void;
-  /** Downloads a model, and returns the cause if that fails. */
-  fetchModel(entry: ModelEntry): Promise<string | undefined>;
-}
-
-export interface Span {
+export interface PositionRange {
   start: Position;
   end: Position;
 }
@@ -54,19 +45,16 @@ interface Open {
 export class CountService {
   private readonly open = new Map<string, Open>();
   private readonly arriving = new Map<string, string[]>();
-  private registry = new Registry();
+  private registry = openRegistry();
   private chosen: ModelEntry | undefined;
 
-  constructor(
-    private readonly library: ModelLibrary,
-    private readonly host: () => ServiceHost,
-  ) {}
+  constructor(private readonly loader: DiskLoader) {}
 
   /** Also to be called when models on disk have changed. */
   configure(settings: ModelSettings): void {
-    this.registry = new Registry(settings);
+    this.registry = openRegistry(settings);
     this.chosen = settings.chosen;
-    this.library.refresh();
+    this.loader.refresh();
     for (const { document, override } of this.open.values()) document.useModels(this.chooserFor(override));
   }
 
@@ -95,7 +83,7 @@ export class CountService {
     this.arriving.delete(id);
   }
 
-  status(id: string, selections: Span[] = [], cursor = TOP): Status {
+  status(id: string, selections: PositionRange[] = [], cursor = TOP): Status {
     const document = this.documentOf(id);
     const status = document.status();
     return {
@@ -111,7 +99,7 @@ export class CountService {
     return hoverAt(document, document.text.offsetAt(position));
   }
 
-  hints(id: string, span: Span): Hint[] {
+  hints(id: string, span: PositionRange): Hint[] {
     const document = this.documentOf(id);
     return hintsIn(document, rangeOf(document, span));
   }
@@ -152,7 +140,7 @@ export class CountService {
   }
 
   onDisk(): string[] {
-    return this.registry.entries.filter((entry) => isOnDisk(entry, this.library.store)).map((entry) => entry.id);
+    return this.registry.entries.filter((entry) => isOnDisk(entry, this.loader.store)).map((entry) => entry.id);
   }
 
   /** A document's count with another model, or why it has none. */
@@ -166,18 +154,6 @@ export class CountService {
     return summary ?? error!.message;
   }
 
-  countFiles(root: string, paths: string[]): Promise<FolderCount> {
-    const chooser = this.chooserFor(undefined);
-    const fetchModel = async (entry: ModelEntry): Promise<void> => {
-      const failure = await this.host().fetchModel(entry);
-      if (failure) throw new ModelError(failure);
-    };
-    return countFolder(root, paths, {
-      count: (path) => countFile(path, { type: fileTypeOf(path), chooser, fetchModel }),
-      onProgress: (done, total) => void this.host().progress(done, total),
-    });
-  }
-
   private reportAt(id: string, cursor: Position): RequestReport | undefined {
     const document = this.documentOf(id);
     return document.status().error ? undefined : document.reportAt(document.text.offsetAt(cursor));
@@ -188,10 +164,10 @@ export class CountService {
   }
 
   private chooserFor(override: ModelEntry | undefined, chosen = this.chosen!): Chooser {
-    return new Chooser(this.library, this.registry, { chosen, override, standIn: true });
+    return new Chooser(this.loader, this.registry, { chosen, override, standIn: true });
   }
 }
 
-function rangeOf({ text }: Document, { start, end }: Span): Range {
+function rangeOf({ text }: Document, { start, end }: PositionRange): Range {
   return { start: text.offsetAt(start), end: text.offsetAt(end) };
 }

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
-import { CountClient } from '../../src/worker/client';
 import { PAGE } from '../../src/core/views/outline';
-import { Registry } from '../../src/core/models/registry';
+import { resolveModel } from '../../src/node/models/resolve';
+import { CountClient } from '../../src/worker/client';
 import { DIST } from '../support/paths';
 import { image, pngUrl, user } from '../support/samples';
 import { agentRequest, datasetOf, MB, textOf } from './inputs';
@@ -16,7 +16,7 @@ const OPENED = { order: 'heaviest', rows: { 0: PAGE, 1: PAGE, 2: PAGE } };
  * edit to its report, and then of the panel's question and of a hover.
  */
 async function typeIn(text, type, model = 'inkling') {
-  const settings = { added: [], details: {}, chosen: new Registry().resolve(model) };
+  const settings = { added: [], details: {}, chosen: resolveModel(model) };
   const client = new CountClient(
     { script: join(DIST, 'worker.js'), store: process.env.PROMPTSCALE_CACHE, log: console.error },
     settings,

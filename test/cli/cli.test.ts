@@ -29,9 +29,9 @@ describe('count', () => {
     const { tokens, breakdown } = statusOf(REQUEST).summary;
     expect(result.json()).toEqual([
       { file: 'missing.txt', error: expect.stringContaining('no such file') },
-      { file: 'a.txt', model: INKLING, exact: true, tokens: 3 },
+      { file: 'a.txt', model: INKLING, exact: true, basis: 'exact', kind: 'text', tokens: 3 },
       { file: 'c.json', error: expect.stringMatching(/^c\.json:2:31: "content" must be/) },
-      { file: 'b.json', model: INKLING, exact: true, tokens, breakdown },
+      { file: 'b.json', model: INKLING, exact: true, basis: 'exact', kind: 'request', tokens, breakdown },
     ]);
     expect(result.status).toBe(2);
   });
@@ -47,7 +47,14 @@ describe('count', () => {
     const [line] = (
       await promptscale(['count', '--json', '--text', '--model', 'O200K_BASE', '-'], { input: REQUEST })
     ).json();
-    expect(line).toEqual({ file: '-', model: 'o200k_base', exact: true, tokens: tokensOf(REQUEST, { type: 'text' }) });
+    expect(line).toEqual({
+      file: '-',
+      model: 'o200k_base',
+      exact: true,
+      basis: 'exact',
+      kind: 'text',
+      tokens: tokensOf(REQUEST, { type: 'text' }),
+    });
   });
 
   it('exits with 1 over --max, and gives the reason for an inexact count', async () => {

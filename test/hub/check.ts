@@ -7,16 +7,16 @@ import { Chooser } from '../../src/core/count/chooser';
 import { Document } from '../../src/core/document/document';
 import { CATALOGUE } from '../../src/core/models/catalogue';
 import { download } from '../../src/node/models/download';
+import { DiskLoader } from '../../src/node/models/loader';
 import { readConfig, VOCABULARIES } from '../../src/node/models/model-folder';
-import { ModelLibrary } from '../../src/node/models/loader';
-import { Registry } from '../../src/core/models/registry';
+import { openRegistry, resolveModel } from '../../src/node/models/resolve';
 import { Store } from '../../src/node/models/store';
 import { DIST, ROOT } from '../support/paths';
 
 const SAMPLE = readFileSync(join(ROOT, 'media', 'examples', 'agent-request.json'), 'utf8');
 
 function countSample(entry, store) {
-  const chooser = new Chooser(new ModelLibrary(store, DIST), new Registry(), { chosen: entry, override: entry });
+  const chooser = new Chooser(new DiskLoader(store, DIST), openRegistry(), { chosen: entry, override: entry });
   const { summary, error } = new Document(SAMPLE, 'json', chooser).status();
   if (error) throw new Error(error.message);
   return summary;
@@ -24,7 +24,7 @@ function countSample(entry, store) {
 
 async function check(row, store) {
   const { repository, revision } = row;
-  const listed = new Registry().resolve(row.id);
+  const listed = resolveModel(row.id);
   // The built-in model is fetched too, so that it can be compared with its publisher's files.
   const entry = { ...listed, source: { kind: 'hub', repository, revision } };
   await download(entry, store);
@@ -40,7 +40,7 @@ async function check(row, store) {
     Boolean(readConfig(folder).templates) !== row.hasTemplate &&
       `it ${row.hasTemplate ? 'lacks' : 'has'} a chat template`,
     builtIn !== tokens && `the built-in model counts ${builtIn}`,
-    ...caveats,
+    ...caveats.map(({ message }) => message),
   ];
   return { result: `${tokens} tokens`, differences: differences.filter(Boolean) };
 }

@@ -1,22 +1,22 @@
 import { Chooser } from '../../src/core/count/chooser';
 import { Document } from '../../src/core/document/document';
-import { promptText } from '../../src/core/models/formats/prompt';
 import { DEFAULT_MODEL } from '../../src/core/models/catalogue';
-import { ModelLibrary } from '../../src/node/models/loader';
-import { Registry } from '../../src/core/models/registry';
+import { promptText } from '../../src/core/models/formats/prompt';
+import { DiskLoader } from '../../src/node/models/loader';
+import { openRegistry, resolveModel } from '../../src/node/models/resolve';
 import { Store } from '../../src/node/models/store';
 import { DIST } from './paths';
 
-export const library = new ModelLibrary(new Store(), DIST);
+export const library = new DiskLoader(new Store(), DIST);
 
-export const load = (name = DEFAULT_MODEL) => library.load(new Registry().resolve(name));
+export const load = (name = DEFAULT_MODEL) => library.load(resolveModel(name));
 
 /** A document as the editor has it. With `model`, that one counts whatever the text names. */
 export function open(text, { type = 'json', model = undefined, details = {} } = {}) {
-  const registry = new Registry({ details });
+  const registry = openRegistry({ details });
   const preferences = {
-    chosen: registry.resolve(model ?? DEFAULT_MODEL),
-    override: model && registry.resolve(model),
+    chosen: resolveModel(model ?? DEFAULT_MODEL, registry),
+    override: model && resolveModel(model, registry),
     standIn: true,
   };
   return new Document(

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, describe, expect, it } from 'vitest';
+import { resolveModel } from '../../src/node/models/resolve';
 import { CountClient, DocumentRefused } from '../../src/worker/client';
-import { Registry } from '../../src/core/models/registry';
 import { tokensOf } from '../support/counting';
 import { DIST } from '../support/paths';
 import { randomFrom, randomText } from '../support/samples';
@@ -27,7 +27,7 @@ afterEach(() => client.dispose());
 
 function startClient(script = FAULTY_WORKER, patienceMs = undefined) {
   folder = folderWith({ 'worker.js': script });
-  const settings = { added: [], details: {}, chosen: new Registry().resolve('inkling') };
+  const settings = { added: [], details: {}, chosen: resolveModel('inkling') };
   client = new CountClient({ script: join(folder, 'worker.js'), store: folder, patienceMs, log() {} }, settings);
 }
 

@@ -1,12 +1,12 @@
-import type { Model, ModelLibrary } from '../../node/models/loader';
+import { ModelMissing } from '../models/errors';
+import type { Model, ModelLoader } from '../models/model';
 import type { ModelEntry, Registry } from '../models/registry';
-import type { ModelInfo } from './report';
 import { preview } from '../views/wording';
+import type { ModelInfo } from './report';
 
-export interface Choice extends Omit<Model, 'note'> {
+export interface Choice extends Model {
   info: ModelInfo;
-  caveats: string[];
-  notes: string[];
+  entry: ModelEntry;
 }
 
 export interface Preferences {
@@ -18,12 +18,6 @@ export interface Preferences {
   standIn?: boolean;
 }
 
-export class ModelMissing extends Error {
-  constructor(readonly entry: ModelEntry) {
-    super(`${entry.label} is not downloaded yet.`);
-  }
-}
-
 const MAX_NAMES = 256;
 
 /** Decides which model counts what. */
@@ -33,7 +27,7 @@ export class Chooser {
   private readonly choices = new Map<string | undefined, Choice>();
 
   constructor(
-    private readonly library: ModelLibrary,
+    private readonly loader: ModelLoader,
     private readonly registry: Registry,
     private readonly preferences: Preferences,
   ) {}
@@ -54,7 +48,7 @@ export class Chooser {
     if (override) return this.use(override, 'It was picked for this file.', true);
 
     const named = this.registry.named(name);
-    if (named && (!standIn || this.library.load(named))) return this.use(named, 'The request names it.');
+    if (named && (!standIn || this.loader.load(named))) return this.use(named, 'The request names it.');
     if (named) this.missing.set(named.id, named);
 
     const cause = named ? `${named.label} is not downloaded` : `"${preview(name, 60)}" is not a known model`;
@@ -65,20 +59,14 @@ export class Chooser {
     return {
       ...choice,
       info: { id: chosen.id, label: chosen.label, reason: caveat, ...details },
-      caveats: [caveat, ...choice.caveats],
+      caveats: [{ code: 'stand-in', message: caveat }, ...choice.caveats],
     };
   }
 
   private use(entry: ModelEntry, reason: string, isPicked = false): Choice {
-    const model = this.library.load(entry);
+    const model = this.loader.load(entry);
     if (!model) throw new ModelMissing(entry);
     const { id, label, contextWindow, inputPrice } = entry;
-    return {
-      tokenizer: model.tokenizer,
-      format: model.format,
-      info: { id, label, reason, isPicked, contextWindow, inputPrice },
-      caveats: model.tokenizer.caveat ? [model.tokenizer.caveat] : [],
-      notes: model.note ? [model.note] : [],
-    };
+    return { ...model, entry, info: { id, label, reason, isPicked, contextWindow, inputPrice } };
   }
 }

@@ -1,4 +1,6 @@
-import type { ModelDetails, ModelEntry } from '../models/registry';
+import type { Basis, Caveat } from '../basis';
+import type { ModelDetails } from '../models/details';
+import type { ModelEntry } from '../models/registry';
 import type { PartKind } from '../request/request';
 import type { Range } from '../text/chunked-text';
 
@@ -39,8 +41,9 @@ export interface Summary {
   kind: 'text' | 'request' | 'dataset';
   tokens: number;
   model: ModelInfo;
+  basis: Basis;
   /** Why the count is not exact. Empty when it is. */
-  caveats: string[];
+  caveats: Caveat[];
   notes: string[];
   cost?: number;
   breakdown?: Breakdown;
@@ -94,8 +97,4 @@ export function warningAt(range: Range, message: string): Problem {
 
 export function failure(...problems: Problem[]): Outcome {
   return { error: problems[0], problems };
-}
-
-export function costOf(tokens: number, { inputPrice }: ModelDetails): number | undefined {
-  return inputPrice === undefined ? undefined : (tokens * inputPrice) / 1e6;
 }

@@ -1,12 +1,14 @@
+import { basisOf, type Caveat } from '../basis';
+import type { JsonNode } from '../json/node';
+import { costOf } from '../models/details';
 import { layOut, type Prompt } from '../models/formats/prompt';
 import type { Part, Request } from '../request/request';
-import type { JsonNode } from '../json/node';
 import { TokenizerError } from '../tokenizer/tokenizer';
+import { formatCount, plural, preview } from '../views/wording';
 import type { Choice } from './chooser';
 import { PromptTokens, type Tally } from './prompt-tokens';
 import {
   type Breakdown,
-  costOf,
   errorAt,
   type Outcome,
   type Problem,
@@ -16,7 +18,6 @@ import {
   warningAt,
 } from './report';
 import { rowsOf, wasWritten } from './request-rows';
-import { formatCount, plural, preview } from '../views/wording';
 
 /** Lays out and counts a request. `previous` is reused if it has the same tokenizer. */
 export function countRequest(request: Request, choice: Choice, previous?: PromptTokens): RequestReport | Problem[] {
@@ -43,7 +44,7 @@ export function headOf({ key, keyStart, start }: JsonNode): Range {
 export class RequestReport {
   readonly total: number;
   /** Reasons for an inexact count that lie outside the body. */
-  readonly moreCaveats: string[] = [];
+  readonly moreCaveats: Caveat[] = [];
   private tallied: Tally | undefined;
   private rows: Row | undefined;
 
@@ -66,6 +67,7 @@ export class RequestReport {
       kind: this.request.texts ? 'text' : 'request',
       tokens: total,
       model: choice.info,
+      basis: basisOf(this.caveats()),
       caveats: this.caveats(),
       notes: prompt.note ? [...choice.notes, prompt.note] : choice.notes,
       cost: costOf(total, choice.info),
@@ -91,7 +93,7 @@ export class RequestReport {
     return breakdown;
   }
 
-  caveats(): string[] {
+  caveats(): Caveat[] {
     const { request, choice, prompt } = this;
     const caveats = [...choice.caveats, ...this.moreCaveats];
     if (choice.format.caveat && !request.texts && prompt.segments.length > 0) caveats.push(choice.format.caveat);
@@ -99,10 +101,16 @@ export class RequestReport {
       const kinds = new Set(
         request.uncounted.map(({ kind, label }) => (kind === 'image' ? 'an unreadable image' : preview(label, 30))),
       );
-      caveats.push(`The body holds parts that are not counted: ${[...kinds].slice(0, 8).join(', ')}.`);
+      caveats.push({
+        code: 'unread',
+        message: `The body holds parts that are not counted: ${[...kinds].slice(0, 8).join(', ')}.`,
+      });
     }
     if (request.images.some(({ remote }) => remote)) {
-      caveats.push('An image given by URL is not fetched and counts as 1,024 tokens; the real request may differ.');
+      caveats.push({
+        code: 'estimate',
+        message: 'An image given by URL is not fetched and counts as 1,024 tokens; the real request may differ.',
+      });
     }
     return caveats;
   }

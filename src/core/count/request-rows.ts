@@ -1,8 +1,8 @@
-import type { Image, Part, Request } from '../request/request';
 import { PATCH } from '../request/image';
+import type { Image, Part, Request } from '../request/request';
+import { formatCount } from '../views/wording';
 import type { Tally } from './prompt-tokens';
 import { GROUP_LABELS, GROUPS, type Row } from './report';
-import { formatCount } from '../views/wording';
 
 const MCP_TOOL = /^mcp__(.+?)__/;
 

@@ -1,7 +1,7 @@
 import type MarkdownIt from 'markdown-it';
+import { lineStartsOf } from '../text/source-text';
 import type { TokenIndex } from '../tokenizer/token-index';
 import type { Row } from './report';
-import { lineStartsOf } from '../text/source-text';
 
 const FRONT_MATTER = /^---[ \t]*\r?\n(?:[^]*?\r?\n)??(?:---|\.\.\.)[ \t]*(?:\r?\n|$)/;
 

@@ -1,5 +1,5 @@
-import type { ChunkedText } from '../text/chunked-text';
 import { covers } from '../document/counter';
+import type { ChunkedText } from '../text/chunked-text';
 import type { Range, Row } from './report';
 import type { RequestReport } from './request-report';
 

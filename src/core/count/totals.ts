@@ -1,5 +1,6 @@
-import { type Breakdown, GROUPS, type ModelInfo, type Summary } from './report';
+import { type Basis, basisOf, type Caveat, weakest } from '../basis';
 import { plural } from '../views/wording';
+import { type Breakdown, GROUPS, type ModelInfo, type Summary } from './report';
 
 const MAX_REMARKS = 8;
 
@@ -8,10 +9,11 @@ export class Totals {
   requests = 0;
   leftOut = 0;
   tokens = 0;
+  private basis: Basis = 'exact';
   private cost: number | undefined = 0;
   private readonly breakdown: Breakdown = { system: 0, messages: 0, tools: 0, images: 0, template: 0 };
   private readonly models = new Map<string, ModelInfo>();
-  private readonly caveats = new Set<string>();
+  private readonly caveats = new Map<string, Caveat>();
   private readonly notes = new Set<string>();
 
   /** Adds a request, or notes that one is left out. */
@@ -21,14 +23,16 @@ export class Totals {
       return;
     }
     this.requests++;
-    this.addFigures(summary.tokens, summary.cost, summary.breakdown!, summary.caveats, summary.notes);
+    this.addFigures(summary.tokens, summary.cost, summary.basis, summary.breakdown!);
+    this.addRemarks(summary.caveats, summary.notes);
     this.models.set(summary.model.id, summary.model);
   }
 
   merge(other: Totals): void {
     this.requests += other.requests;
     this.leftOut += other.leftOut;
-    this.addFigures(other.tokens, other.cost, other.breakdown, other.caveats, other.notes);
+    this.addFigures(other.tokens, other.cost, other.basis, other.breakdown);
+    this.addRemarks(other.caveats.values(), other.notes);
     for (const [id, model] of other.models) this.models.set(id, model);
   }
 
@@ -42,17 +46,14 @@ export class Totals {
       label: plural(this.models.size, 'model'),
       reason: 'The requests name different models.',
     };
-    const missed =
-      leftOut > 0
-        ? [
-            `${plural(leftOut, 'request')} could not be counted and ${leftOut === 1 ? 'is' : 'are'} left out of the total.`,
-          ]
-        : [];
+    const message = `${plural(leftOut, 'request')} could not be counted and ${leftOut === 1 ? 'is' : 'are'} left out of the total.`;
+    const missed: Caveat[] = leftOut > 0 ? [{ code: 'left-out', message }] : [];
     return {
       kind: 'dataset',
       tokens,
       model: others.length > 0 ? several : first,
-      caveats: [...missed, ...this.caveats],
+      basis: weakest(this.basis, basisOf(missed)),
+      caveats: [...missed, ...this.caveats.values()],
       notes: [...this.notes],
       cost,
       breakdown,
@@ -61,17 +62,15 @@ export class Totals {
     };
   }
 
-  private addFigures(
-    tokens: number,
-    cost: number | undefined,
-    breakdown: Breakdown,
-    caveats: Iterable<string>,
-    notes: Iterable<string>,
-  ): void {
+  private addFigures(tokens: number, cost: number | undefined, basis: Basis, breakdown: Breakdown): void {
     this.tokens += tokens;
     this.cost = this.cost === undefined || cost === undefined ? undefined : this.cost + cost;
+    if (basis !== this.basis) this.basis = weakest(this.basis, basis);
     for (const group of GROUPS) this.breakdown[group] += breakdown[group];
-    for (const caveat of caveats) if (this.caveats.size < MAX_REMARKS) this.caveats.add(caveat);
+  }
+
+  private addRemarks(caveats: Iterable<Caveat>, notes: Iterable<string>): void {
+    for (const caveat of caveats) if (this.caveats.size < MAX_REMARKS) this.caveats.set(caveat.message, caveat);
     for (const note of notes) if (this.notes.size < MAX_REMARKS) this.notes.add(note);
   }
 }

@@ -1,6 +1,6 @@
-import type { Edit } from '../text/chunked-text';
 import type { Outcome, Range } from '../count/report';
 import type { RequestReport } from '../count/request-report';
+import type { Edit } from '../text/chunked-text';
 
 /** A request of a dataset, as far as its statistics need it. */
 export interface Entry extends Range {

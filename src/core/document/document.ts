@@ -1,17 +1,17 @@
-import { ModelError } from '../../node/file-errors';
-import { mayHoldRequest } from '../request/shapes';
-import type { Edit } from '../text/chunked-text';
-import { TokenizerError } from '../tokenizer/tokenizer';
-import { type Chooser, ModelMissing } from '../count/chooser';
-import type { Counter } from './counter';
-import { detect, type Detected, HEAD_LENGTH, mayBeStructured } from '../sources/detect';
-import type { FileType } from '../sources/file-type';
-import { HttpCounter, JsonCounter } from './json-counter';
-import { LinesCounter } from './lines-counter';
-import { sectionRows } from '../count/sections';
+import type { Chooser } from '../count/chooser';
 import { errorAt, NOWHERE, type Range, type Row, type Status, type Summary } from '../count/report';
 import type { RequestReport } from '../count/request-report';
+import { sectionRows } from '../count/sections';
+import { ModelError, ModelMissing } from '../models/errors';
+import { mayHoldRequest } from '../request/shapes';
+import { detect, type Detected, HEAD_LENGTH, mayBeStructured } from '../sources/detect';
+import type { FileType } from '../sources/file-type';
+import type { Edit } from '../text/chunked-text';
 import { SourceText } from '../text/source-text';
+import { TokenizerError } from '../tokenizer/tokenizer';
+import type { Counter } from './counter';
+import { HttpCounter, JsonCounter } from './json-counter';
+import { LinesCounter } from './lines-counter';
 import { TextCounter } from './text-counter';
 
 /** Up to this length, every edit checks what kind of document it has made. */

@@ -1,16 +1,16 @@
-import { readHttpFile } from '../sources/http';
-import type { JsonNode } from '../json/node';
-import { parseJson } from '../json/parse';
-import { addEdit, type Change, reparse } from '../json/reparse';
-import { type Body, findBodies } from '../request/shapes';
-import type { ChunkedText, Edit } from '../text/chunked-text';
 import { asLeftOut, countBody, type Counted, notARequest, outcomeOf, reportsOf } from '../count/bodies';
 import type { Chooser } from '../count/chooser';
-import { type Counter, covers, type Entry, overlaps } from './counter';
 import { errorAt, failure, type Outcome, type Problem, type Range } from '../count/report';
 import type { RequestReport } from '../count/request-report';
 import { tokensWithin } from '../count/selection';
 import { Totals } from '../count/totals';
+import type { JsonNode } from '../json/node';
+import { parseJson } from '../json/parse';
+import { addEdit, type Change, reparse } from '../json/reparse';
+import { type Body, findBodies } from '../request/shapes';
+import { readHttpFile } from '../sources/http';
+import type { ChunkedText, Edit } from '../text/chunked-text';
+import { type Counter, covers, type Entry, overlaps } from './counter';
 
 /** A document that is read whole, and holds one request or several. */
 abstract class WholeCounter implements Counter {
@@ -123,7 +123,10 @@ export class HttpCounter extends WholeCounter {
         const counted = countBody(body, this.chooser, false);
         for (const report of reportsOf([counted])) {
           for (const name of call.unknownVariables)
-            report.moreCaveats.push(`The file gives no value to {{${name}}}, so it was counted as written.`);
+            report.moreCaveats.push({
+              code: 'unset-variable',
+              message: `The file gives no value to {{${name}}}, so it was counted as written.`,
+            });
         }
         return call.bodies.length === 1 ? { ...counted, range: call } : counted;
       });

@@ -1,13 +1,13 @@
 import { LRUCache } from 'lru-cache';
-import { type Chunk, ChunkedText, type Edit } from '../text/chunked-text';
 import { asLeftOut, countLine, outcomeOf, reportsOf } from '../count/bodies';
 import type { Chooser } from '../count/chooser';
-import { type Counter, covers, type Entry, overlaps } from './counter';
 import { errorAt, MAX_PROBLEMS, type Outcome, type Problem, type Range } from '../count/report';
 import type { RequestReport } from '../count/request-report';
 import { tokensWithin } from '../count/selection';
 import { Totals } from '../count/totals';
+import { type Chunk, ChunkedText, type Edit } from '../text/chunked-text';
 import { formatCount } from '../views/wording';
+import { type Counter, covers, type Entry, overlaps } from './counter';
 
 const CHUNK_SIZE = 1 << 15;
 

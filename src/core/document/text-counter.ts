@@ -1,9 +1,11 @@
+import { basisOf } from '../basis';
+import type { Choice } from '../count/chooser';
+import type { Outcome, Range } from '../count/report';
+import type { RequestReport } from '../count/request-report';
+import { costOf } from '../models/details';
 import type { Edit } from '../text/chunked-text';
 import { TokenIndex } from '../tokenizer/token-index';
-import type { Choice } from '../count/chooser';
 import type { Counter, Entry } from './counter';
-import { costOf, type Outcome, type Range } from '../count/report';
-import type { RequestReport } from '../count/request-report';
 
 export class TextCounter implements Counter {
   readonly index: TokenIndex;
@@ -22,7 +24,18 @@ export class TextCounter implements Counter {
   outcome(): Outcome {
     const { info, caveats, notes } = this.choice;
     const tokens = this.index.total;
-    return { summary: { kind: 'text', tokens, model: info, caveats, notes, cost: costOf(tokens, info) }, problems: [] };
+    return {
+      summary: {
+        kind: 'text',
+        tokens,
+        model: info,
+        basis: basisOf(caveats),
+        caveats,
+        notes,
+        cost: costOf(tokens, info),
+      },
+      problems: [],
+    };
   }
 
   tokensOf(range: Range): number {

@@ -1,7 +1,7 @@
+import type { JsonNode, JsonType } from '../json/node';
 import { claim, type Origin } from '../template/python/traced';
 import { Dict, Float, toInt, type Value } from '../template/python/values';
 import type { Mistake } from './request';
-import type { JsonNode, JsonType } from '../json/node';
 
 /** Stops the reading of one message or tool; the reader turns it into data. */
 export class Invalid extends Error implements Mistake {

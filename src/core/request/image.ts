@@ -1,6 +1,6 @@
 import { imageDimensionsFromData } from 'image-dimensions';
-import type { Image } from './request';
 import type { JsonNode } from '../json/node';
+import type { Image } from './request';
 
 export const PATCH = 28;
 const REMOTE_IMAGE_TOKENS = 1024;

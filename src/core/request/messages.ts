@@ -1,8 +1,8 @@
+import type { JsonNode } from '../json/node';
 import { Traced } from '../template/python/traced';
-import { type Image, type Message, Part, type Role } from './request';
 import { expect, Invalid, optional, required } from './fields';
 import { measureImage } from './image';
-import type { JsonNode } from '../json/node';
+import { type Image, type Message, Part, type Role } from './request';
 import { readCall } from './tools';
 
 /** What one entry of a body's messages gives. */

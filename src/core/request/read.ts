@@ -1,8 +1,8 @@
-import { Traced } from '../template/python/traced';
-import { Part, type Request } from './request';
-import { expect, Invalid, optional, required, toValue } from './fields';
 import type { JsonNode } from '../json/node';
+import { Traced } from '../template/python/traced';
+import { expect, Invalid, optional, required, toValue } from './fields';
 import { type Entry, readBareContent, readItem, readMessage } from './messages';
+import { Part, type Request } from './request';
 import type { Body } from './shapes';
 import { readTool } from './tools';
 

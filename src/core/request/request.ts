@@ -1,6 +1,6 @@
+import type { JsonNode } from '../json/node';
 import type { Origin, Traced } from '../template/python/traced';
 import type { Dict, Value } from '../template/python/values';
-import type { JsonNode } from '../json/node';
 
 export type Role = 'system' | 'user' | 'assistant' | 'tool';
 

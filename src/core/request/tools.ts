@@ -1,9 +1,9 @@
-import { claim } from '../template/python/traced';
-import { type Dict, dictOf, type Value } from '../template/python/values';
-import { type Call, Part, type Tool } from './request';
-import { expect, Invalid, optional, ownedBy, required, toDict, toValue } from './fields';
 import type { JsonNode } from '../json/node';
 import { parseJson } from '../json/parse';
+import { claim } from '../template/python/traced';
+import { type Dict, dictOf, type Value } from '../template/python/values';
+import { expect, Invalid, optional, ownedBy, required, toDict, toValue } from './fields';
+import { type Call, Part, type Tool } from './request';
 
 export const SCHEMA_KEYS = ['input_schema', 'parameters', 'inputSchema'];
 

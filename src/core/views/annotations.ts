@@ -1,9 +1,9 @@
-import { covers, overlaps } from '../document/counter';
-import type { Document } from '../document/document';
-import { pathTo } from './outline';
 import type { Range, Row } from '../count/report';
 import { headOf, type RequestReport } from '../count/request-report';
 import { tokensWithin } from '../count/selection';
+import { covers, overlaps } from '../document/counter';
+import type { Document } from '../document/document';
+import { pathTo } from './outline';
 import { describeUsage, formatShare, formatTokens, plural, preview, titleOf } from './wording';
 
 /** Plain text for a hover: a short lead and what follows from it. */

@@ -1,4 +1,4 @@
-import type { FolderCount } from '../../node/files/count-folder';
+import { isExact } from '../basis';
 import type { Row, Summary } from '../count/report';
 
 // How every surface words a figure. Intl is avoided because starting it slows the command line.
@@ -12,11 +12,11 @@ export function plural(count: number, noun: string): string {
 }
 
 /** `1,234`, or `≈1,234` when that is not exact. */
-export function formatFigure({ tokens, caveats }: Pick<Summary, 'tokens' | 'caveats'>): string {
-  return (caveats.length > 0 ? '≈' : '') + formatCount(tokens);
+export function formatFigure({ tokens, basis }: Pick<Summary, 'tokens' | 'basis'>): string {
+  return (isExact(basis) ? '' : '≈') + formatCount(tokens);
 }
 
-export function formatTokens(count: Pick<Summary, 'tokens' | 'caveats'>): string {
+export function formatTokens(count: Pick<Summary, 'tokens' | 'basis'>): string {
   return `${formatFigure(count)} token${count.tokens === 1 ? '' : 's'}`;
 }
 
@@ -37,11 +37,6 @@ export function describeUsage({ kind, tokens, model, cost }: Summary): string[] 
     ...(window ? [`${formatShare(tokens, window)} of the ${formatCount(window)}-token context window`] : []),
     ...(cost === undefined ? [] : [`${formatCost(cost)} as input`]),
   ];
-}
-
-export function describeFolderCount({ tree, models, files, binaries }: FolderCount): string {
-  const skipped = binaries > 0 ? [`${plural(binaries, 'binary file')} skipped`] : [];
-  return [formatTokens(tree), ...models, plural(files, 'file'), ...skipped].join(' · ');
 }
 
 /** The start of a text, on one line and without control characters. */

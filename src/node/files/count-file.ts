@@ -1,15 +1,17 @@
 import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
-import { describeFileError, ModelError } from '../file-errors';
-import type { ModelEntry } from '../../core/models/registry';
-import { looksLikeRequest } from '../../core/request/shapes';
 import { asLeftOut, countLine, outcomeOf } from '../../core/count/bodies';
-import { type Chooser, ModelMissing } from '../../core/count/chooser';
-import { HEAD_LENGTH, isJsonLines, mayBeStructured } from '../../core/sources/detect';
-import { Document } from '../../core/document/document';
-import type { FileType } from '../../core/sources/file-type';
+import type { Chooser } from '../../core/count/chooser';
 import { MAX_PROBLEMS, type Problem, type Summary } from '../../core/count/report';
-import { BinaryFile, decoderFor, FileError, MAX_FILE_BYTES, tooLarge } from './decode';
 import { Totals } from '../../core/count/totals';
+import { Document } from '../../core/document/document';
+import { PromptscaleError } from '../../core/errors';
+import { ModelMissing } from '../../core/models/errors';
+import { looksLikeRequest } from '../../core/request/shapes';
+import { HEAD_LENGTH, isJsonLines, mayBeStructured } from '../../core/sources/detect';
+import type { FileType } from '../../core/sources/file-type';
+import { describeFileError } from '../file-system';
+import { type Ensure, withModels } from '../models/ensure';
+import { decoderFor, MAX_FILE_BYTES, tooLarge } from './decode';
 
 const BLOCK = 1 << 20;
 
@@ -31,8 +33,7 @@ export interface FileCount {
 export interface FileOptions {
   type: FileType;
   chooser: Chooser;
-  /** Puts a model on disk, or throws a `ModelError`. */
-  fetchModel: (entry: ModelEntry) => Promise<void>;
+  ensure: Ensure;
 }
 
 /** Counts a file, given by its path or its descriptor. */
@@ -42,10 +43,10 @@ export async function countFile(source: string | number, options: FileOptions): 
     descriptor = typeof source === 'number' ? source : openSync(source, 'r');
     return await countOpenFile(descriptor, options);
   } catch (error) {
-    const isOurs = error instanceof FileError || error instanceof ModelError;
+    const isOurs = error instanceof PromptscaleError;
     if (!isOurs && !(error as NodeJS.ErrnoException).syscall) throw error;
     const message = isOurs ? error.message : `Cannot read the file: ${describeFileError(error)}.`;
-    return { error: { severity: 'error', message }, remarks: [], binary: error instanceof BinaryFile };
+    return { error: { severity: 'error', message }, remarks: [], binary: isOurs && error.code === 'binary-file' };
   } finally {
     if (descriptor !== undefined && descriptor !== source) closeSync(descriptor);
   }
@@ -79,40 +80,25 @@ async function countOpenFile(descriptor: number, options: FileOptions): Promise<
   return countText(decode(Buffer.concat(blocks)), options);
 }
 
-async function countText(text: string, { type, chooser, fetchModel }: FileOptions): Promise<FileCount> {
+async function countText(text: string, { type, chooser, ensure }: FileOptions): Promise<FileCount> {
   const document = new Document(text, type, chooser);
-  const fetched = new Set<string>();
-  for (
-    let [entry] = document.status().missing;
-    entry && !document.status().summary && !fetched.has(entry.id);
-    [entry] = document.status().missing
-  ) {
-    fetched.add(entry.id);
-    await fetchModel(entry);
+  await withModels(ensure, () => {
     document.useModels(chooser);
-  }
+    const { summary, missing } = document.status();
+    if (!summary && missing[0]) throw new ModelMissing(missing[0]);
+  });
   const { summary, error, problems } = document.status();
   const place = locator(text);
   return { summary, error: error && place(error), remarks: problems.slice(0, MAX_PROBLEMS).map(place), document };
 }
 
-async function countLines(lines: Iterable<string>, { chooser, fetchModel }: FileOptions): Promise<FileCount> {
+async function countLines(lines: Iterable<string>, { chooser, ensure }: FileOptions): Promise<FileCount> {
   const totals = new Totals();
   const remarks: Remark[] = [];
   let number = 0;
   for (const line of lines) {
     number++;
-    let counted;
-    for (const fetched: string[] = []; !counted;) {
-      try {
-        counted = countLine(line.trimEnd(), chooser);
-      } catch (error) {
-        if (!(error instanceof ModelMissing)) throw error;
-        if (fetched.includes(error.entry.id)) throw new ModelError(error.message);
-        fetched.push(error.entry.id);
-        await fetchModel(error.entry);
-      }
-    }
+    const counted = await withModels(ensure, () => countLine(line.trimEnd(), chooser));
     for (const { summary, problems } of counted.map(outcomeOf)) {
       totals.add(summary);
       for (const { severity, message, start } of problems.map(asLeftOut)) {

@@ -1,8 +1,10 @@
 import { join, relative, sep } from 'node:path';
-import { isFolder } from '../../core/models/registry';
+import { type Basis, type Caveat, weakest } from '../../core/basis';
+import type { Summary } from '../../core/count/report';
+import { formatTokens, plural } from '../../core/views/wording';
+import { isFolder } from '../file-system';
 import type { FileCount } from './count-file';
 import { type Found, listFiles } from './list-files';
-import type { Summary } from '../../core/count/report';
 
 const PROGRESS_INTERVAL_MS = 100;
 
@@ -11,7 +13,9 @@ export interface FolderNode {
   name: string;
   path: string;
   tokens: number;
-  caveats: string[];
+  basis: Basis;
+  /** Why a file's count is not exact. */
+  caveats: Caveat[];
   error?: string;
   /** Heaviest first. Absent for a file. */
   children?: FolderNode[];
@@ -58,14 +62,19 @@ export async function countFolder(root: string, paths: string[], work: FolderWor
   };
 }
 
+export function describeFolderCount({ tree, models, files, binaries }: FolderCount): string {
+  const skipped = binaries > 0 ? [`${plural(binaries, 'binary file')} skipped`] : [];
+  return [formatTokens(tree), ...models, plural(files, 'file'), ...skipped].join(' · ');
+}
+
 interface CountedFile {
   path: string;
-  summary?: Pick<Summary, 'tokens' | 'caveats'>;
+  summary?: Pick<Summary, 'tokens' | 'basis' | 'caveats'>;
   error?: string;
 }
 
 function folderTree(root: string, files: CountedFile[]): FolderNode {
-  const top: FolderNode = { name: root, path: root, tokens: 0, caveats: [], children: [] };
+  const top: FolderNode = { name: root, path: root, tokens: 0, basis: 'exact', caveats: [], children: [] };
   const nodes = new Map<string, FolderNode>();
   for (const { path, summary, error } of files) {
     const names = relative(root, path).split(sep);
@@ -74,16 +83,16 @@ function folderTree(root: string, files: CountedFile[]): FolderNode {
       const parent = chain.at(-1)!;
       const childPath = join(parent.path, name);
       if (!nodes.has(childPath)) {
-        nodes.set(childPath, { name, path: childPath, tokens: 0, caveats: [] });
+        nodes.set(childPath, { name, path: childPath, tokens: 0, basis: 'exact', caveats: [] });
         (parent.children ??= []).push(nodes.get(childPath)!);
       }
       chain.push(nodes.get(childPath)!);
     }
-    const file = Object.assign(chain.pop()!, { tokens: summary?.tokens ?? 0, caveats: summary?.caveats ?? [], error });
-    const caveat = error ? 'Some files could not be counted.' : file.caveats.length > 0 && 'Some counts are not exact.';
+    const { tokens = 0, basis = 'partial', caveats = [] } = summary ?? {};
+    Object.assign(chain.pop()!, { tokens, basis, caveats, error });
     for (const folder of chain) {
-      folder.tokens += file.tokens;
-      if (caveat && !folder.caveats.includes(caveat)) folder.caveats.push(caveat);
+      folder.tokens += tokens;
+      folder.basis = weakest(folder.basis, basis);
     }
   }
   for (const node of [top, ...nodes.values()]) node.children?.sort((a, b) => b.tokens - a.tokens);

@@ -1,7 +1,7 @@
 import ignore, { type Ignore } from 'ignore';
 import { type Dirent, existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { dirname, join, relative, resolve, sep } from 'node:path';
-import { describeFileError } from '../file-errors';
+import { describeFileError } from '../file-system';
 
 /** A file to count, or a folder that could not be listed. */
 export interface Found {

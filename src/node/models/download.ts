@@ -1,8 +1,9 @@
-import { describeFileError, ModelError } from '../file-errors';
-import { CONFIG, MODEL_FILES, RANK_FILE, TOKENIZER_JSON, VOCABULARIES } from './model-folder';
-import { fetchFile, type HubOptions, RevisionNotFound } from './hub';
-import { hubToken, isHubOffline } from './hub-environment';
+import { ModelError } from '../../core/models/errors';
 import type { ModelEntry } from '../../core/models/registry';
+import { describeFileError } from '../file-system';
+import { fetchFile, type HubOptions } from './hub';
+import { hubToken, isHubOffline } from './hub-environment';
+import { CONFIG, MODEL_FILES, RANK_FILE, TOKENIZER_JSON, VOCABULARIES } from './model-folder';
 import type { Store } from './store';
 
 /** Fetches a hub model's files at one commit, and stores all of them or none. */
@@ -10,6 +11,7 @@ export async function download({ source, label }: ModelEntry, store: Store, give
   if (source.kind !== 'hub') return;
   if (isHubOffline())
     throw new ModelError(
+      'offline',
       `${label} is not on disk, and HF_HUB_OFFLINE forbids a download. Unset it to download the model.`,
     );
   const { repository, revision } = source;
@@ -17,12 +19,13 @@ export async function download({ source, label }: ModelEntry, store: Store, give
 
   let fromMain = false;
   const { commit, files } = await fetchRevision(repository, revision, options).catch((error: unknown) => {
-    if (!(error instanceof RevisionNotFound) || revision === 'main') throw error;
+    if (!(error instanceof ModelError && error.code === 'revision-gone') || revision === 'main') throw error;
     fromMain = true;
     return fetchRevision(repository, 'main', options);
   });
   if (!VOCABULARIES.some((name) => files.has(name))) {
     throw new ModelError(
+      'download-failed',
       `${repository} has neither ${TOKENIZER_JSON} nor ${RANK_FILE}. Use the repository of the original model.`,
     );
   }
@@ -31,6 +34,7 @@ export async function download({ source, label }: ModelEntry, store: Store, give
     store.add({ repository, revision, commit, fromMain }, files);
   } catch (error) {
     throw new ModelError(
+      'download-failed',
       `Cannot save ${label} in ${store.path}: ${describeFileError(error)}. Make room there, or set PROMPTSCALE_CACHE to another folder.`,
     );
   }
@@ -51,6 +55,7 @@ async function fetchRevision(
     // A captive portal answers every address with its own page and no tag.
     if (name === CONFIG && file.data?.toString('utf8', 0, 64).trimStart().startsWith('<')) {
       throw new ModelError(
+        'download-failed',
         `A web page came in place of ${name}. Check your network's sign-in page, proxy and HF_ENDPOINT.`,
       );
     }

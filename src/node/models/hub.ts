@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { ModelError } from '../file-errors';
+import { ModelError } from '../../core/models/errors';
 import { hubEndpoint } from './hub-environment';
 
 export interface Progress {
@@ -23,11 +23,10 @@ export interface HubFile {
   commit: string | undefined;
 }
 
-export class RevisionNotFound extends ModelError {}
-
 class RateLimited extends ModelError {
   constructor(readonly seconds: number) {
     super(
+      'rate-limited',
       `The hub's rate limit was reached. Try again in ${seconds} seconds, or set a hub token, which raises the limit.`,
     );
   }
@@ -78,12 +77,16 @@ async function fetchOnce(repository: string, revision: string, file: string, opt
       timer.refresh();
       chunks.push(chunk);
       received += chunk.length;
-      if (received > MAX_FILE_BYTES) throw new ModelError(`${file} of ${repository} is over the limit of 256 MiB.`);
+      if (received > MAX_FILE_BYTES)
+        throw new ModelError('download-failed', `${file} of ${repository} is over the limit of 256 MiB.`);
       options.onProgress?.({ file, received, total });
     }
     const data = Buffer.concat(chunks);
     if (tag && tag !== tagOf(data, tag.length)) {
-      throw new ModelError(`${file} of ${repository} does not match the hub's hash, so it was not kept. Try again.`);
+      throw new ModelError(
+        'download-failed',
+        `${file} of ${repository} does not match the hub's hash, so it was not kept. Try again.`,
+      );
     }
     return { data, commit };
   } catch (error) {
@@ -94,6 +97,7 @@ async function fetchOnce(repository: string, revision: string, file: string, opt
     const reason =
       cause?.code ?? cause?.message ?? (error instanceof TypeError ? 'the address or the token is malformed' : message);
     throw new ModelError(
+      'download-failed',
       answered
         ? `The connection was cut while downloading ${file} of ${repository} (${reason}). Try again.`
         : `Cannot reach ${hubEndpoint()} to download ${repository} (${reason}). Check whether you are offline or need a proxy, then try again.`,
@@ -133,24 +137,26 @@ async function follow(
     await response.body?.cancel();
     url = new URL(location, url);
   }
-  throw new ModelError('The hub redirects in a circle. Check HF_ENDPOINT and any proxy.');
+  throw new ModelError('download-failed', 'The hub redirects in a circle. Check HF_ENDPOINT and any proxy.');
 }
 
 function refusal({ status, headers }: Response, repository: string, revision: string): ModelError {
   const code = headers.get('x-error-code');
-  if (code === 'RevisionNotFound') return new RevisionNotFound(`${repository} has no revision ${revision}.`);
+  if (code === 'RevisionNotFound') return new ModelError('revision-gone', `${repository} has no revision ${revision}.`);
   if (code === 'GatedRepo') {
     return new ModelError(
+      'needs-token',
       `${repository} is gated. Accept its terms at ${hubEndpoint()}/${repository}, then set a hub token (HF_TOKEN).`,
     );
   }
   if (code === 'RepoNotFound' || status === 401) {
     return new ModelError(
+      'needs-token',
       `${repository} was not found on the hub. Check the spelling; if it is private, set a hub token (HF_TOKEN).`,
     );
   }
   if (status === 429) return new RateLimited(Number(/\bt=(\d+)/.exec(headers.get('ratelimit') ?? '')?.[1] ?? 300));
-  return new ModelError(`The hub answered ${status} for ${repository}. Try again later.`);
+  return new ModelError('download-failed', `The hub answered ${status} for ${repository}. Try again later.`);
 }
 
 /** A file's SHA-256, or its git blob SHA-1. */

@@ -1,25 +1,28 @@
 import { LRUCache } from 'lru-cache';
 import { readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import { BUILT_IN_TABLES, INKLING_TOKENS } from '../../core/models/built-in';
+import { CATALOGUE } from '../../core/models/catalogue';
+import { ModelError } from '../../core/models/errors';
 import { deepseekV4 } from '../../core/models/formats/deepseek';
 import { inkling } from '../../core/models/formats/inkling';
 import { kimiK3 } from '../../core/models/formats/kimi-k3';
 import { noTemplate } from '../../core/models/formats/no-template';
 import type { Format } from '../../core/models/formats/prompt';
 import { templateFormat } from '../../core/models/formats/template-format';
+import type { Model, ModelLoader } from '../../core/models/model';
+import type { ModelEntry } from '../../core/models/registry';
 import type { AddedToken } from '../../core/tokenizer/added-tokens';
 import { ByteLevelTokenizer } from '../../core/tokenizer/byte-level';
 import { compileTokenizerJson } from '../../core/tokenizer/compile-json';
 import { compileRankFile, KIMI_PATTERN } from '../../core/tokenizer/compile-ranks';
-import { KimiTokenizer } from '../../core/tokenizer/kimi';
 import { LibraryTokenizer } from '../../core/tokenizer/hugging-face';
+import { KimiTokenizer } from '../../core/tokenizer/kimi';
 import { tokenizerOf } from '../../core/tokenizer/open';
 import { deserializeTables, type Tables } from '../../core/tokenizer/tables';
 import type { Tokenizer } from '../../core/tokenizer/tokenizer';
 import type { TokenizerJson } from '../../core/tokenizer/tokenizer-json';
-import { BUILT_IN_TABLES, INKLING_TOKENS } from '../../core/models/built-in';
-import { CATALOGUE } from '../../core/models/catalogue';
-import { ModelError } from '../file-errors';
+import { locate, type Location } from './locate';
 import {
   CONFIG,
   fingerprint,
@@ -32,15 +35,7 @@ import {
   TOKENIZER_JSON,
   vocabularyIn,
 } from './model-folder';
-import { locate, type Location } from './locate';
-import type { ModelEntry } from '../../core/models/registry';
 import { sha256, type Store } from './store';
-
-export interface Model {
-  tokenizer: Tokenizer;
-  format: Format;
-  note?: string;
-}
 
 interface Vocabulary {
   tokenizer: Tokenizer;
@@ -67,7 +62,7 @@ const FORMATS_BY_MARKERS: [string[], Format][] = [
 ];
 
 /** Loads models from disk and keeps a bounded number of them. It never downloads. */
-export class ModelLibrary {
+export class DiskLoader implements ModelLoader {
   private readonly models = new LRUCache<string, Loaded>({ max: MAX_LOADED });
   private readonly vocabularies = new LRUCache<string, Vocabulary>({ max: MAX_LOADED });
   private builtInTables: Tables | undefined;
@@ -103,6 +98,8 @@ export class ModelLibrary {
       return {
         tokenizer: this.builtIn(isInkling ? INKLING_TOKENS : []).tokenizer,
         format: isInkling ? inkling : noTemplate,
+        caveats: [],
+        notes: [],
       };
     }
     const location = locate(entry, this.store);
@@ -110,14 +107,16 @@ export class ModelLibrary {
     const config = readConfig(location.folder);
     const vocabulary = this.vocabularyOf(location, config);
     if (!vocabulary) return undefined;
+    const { caveat } = vocabulary.tokenizer;
     return {
       tokenizer: vocabulary.tokenizer,
       format: config.templates
         ? templateFormat(config.templates, config.specialTokens)
         : formatByMarkers(entry, location, vocabulary),
-      note: location.fromMain
-        ? `The pinned revision of ${entry.label} was not available, so the files of main were used.`
-        : undefined,
+      caveats: caveat ? [{ code: 'tokenizer', message: caveat }] : [],
+      notes: location.fromMain
+        ? [`The pinned revision of ${entry.label} was not available, so the files of main were used.`]
+        : [],
     };
   }
 
@@ -136,7 +135,10 @@ export class ModelLibrary {
       // Inkling's config names o200k_base's free ids, and needs no vocabulary of its own.
       if (INKLING_TOKENS.every(({ content }) => declared.some((token) => token.content === content)))
         return this.builtIn(declared);
-      throw new ModelError(`${folder} is not a model folder: it holds neither ${TOKENIZER_JSON} nor ${RANK_FILE}.`);
+      throw new ModelError(
+        'model-unreadable',
+        `${folder} is not a model folder: it holds neither ${TOKENIZER_JSON} nor ${RANK_FILE}.`,
+      );
     }
 
     const key = stored?.manifest.files[basename(path)]?.sha256 ?? fingerprint(path);
@@ -204,6 +206,9 @@ function formatByMarkers({ source, row }: ModelEntry, { folder }: Location, { ad
   if (CATALOGUE.some(({ vocabularyHash }) => vocabularyHash && hash.startsWith(vocabularyHash))) return format;
   return {
     ...format,
-    caveat: 'The prompt format was recognised by its markers, and this repository may use a later version of it.',
+    caveat: {
+      code: 'assumed-format',
+      message: 'The prompt format was recognised by its markers, and this repository may use a later version of it.',
+    },
   };
 }

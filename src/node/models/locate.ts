@@ -1,6 +1,6 @@
-import { readConfig, vocabularyIn } from './model-folder';
-import { cachedSnapshot, isHubOffline } from './hub-environment';
 import type { ModelEntry } from '../../core/models/registry';
+import { cachedSnapshot, isHubOffline } from './hub-environment';
+import { readConfig, vocabularyIn } from './model-folder';
 import type { Store, StoredModel } from './store';
 
 /** Where a model's files are. */

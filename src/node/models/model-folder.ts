@@ -1,8 +1,9 @@
 import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { ModelError } from '../../core/models/errors';
 import type { TemplateSources } from '../../core/models/formats/template-format';
 import type { AddedToken } from '../../core/tokenizer/added-tokens';
-import { describeFileError, ModelError } from '../file-errors';
+import { describeFileError } from '../file-system';
 
 export const CONFIG = 'tokenizer_config.json';
 export const TEMPLATE = 'chat_template.jinja';
@@ -45,7 +46,9 @@ export function readOrExplain<T>(path: string, read: () => T): T {
   try {
     return read();
   } catch (error) {
-    throw error instanceof ModelError ? error : new ModelError(`Cannot read ${path}: ${describeFileError(error)}.`);
+    throw error instanceof ModelError
+      ? error
+      : new ModelError('model-unreadable', `Cannot read ${path}: ${describeFileError(error)}.`);
   }
 }
 

@@ -2,8 +2,8 @@
 import { readFileSync } from 'node:fs';
 import { Chooser } from '../../../src/core/count/chooser';
 import { Document } from '../../../src/core/document/document';
-import { ModelLibrary } from '../../../src/node/models/loader';
-import { Registry } from '../../../src/core/models/registry';
+import { DiskLoader } from '../../../src/node/models/loader';
+import { openRegistry, resolveModel } from '../../../src/node/models/resolve';
 import { Store } from '../../../src/node/models/store';
 import { libraryCounter, libraryRequestCounter } from './peers';
 
@@ -12,9 +12,9 @@ const isRequest = file.endsWith('.json');
 
 const LOADERS = {
   async promptscale() {
-    const registry = new Registry();
-    const chooser = new Chooser(new ModelLibrary(new Store(), process.env.PROMPTSCALE_DIST), registry, {
-      chosen: registry.resolve(model),
+    const registry = openRegistry();
+    const chooser = new Chooser(new DiskLoader(new Store(), process.env.PROMPTSCALE_DIST), registry, {
+      chosen: resolveModel(model, registry),
     });
     chooser.choose();
     return (text) => new Document(text, isRequest ? 'json' : 'text', chooser).status().summary.tokens;

@@ -125,7 +125,7 @@ describe('a folder with no template gets a format by its markers', () => {
   it('or none, and then is not exact', () => {
     expect(statusOf({ messages: [user('abc'), assistant('de')] }, modelWith('')).summary).toMatchObject({
       tokens: 5,
-      caveats: [expect.stringContaining('no chat template')],
+      caveats: [expect.objectContaining({ message: expect.stringContaining('no chat template') })],
     });
   });
 });
@@ -133,6 +133,6 @@ describe('a folder with no template gets a format by its markers', () => {
 it('marks a tokenizer that the library does not reproduce as inexact', () => {
   const model = modelWith('', { added_tokens: [{ id: 256, content: 'word', single_word: true }] });
   expect(statusOf('a word', { type: 'text', ...model }).summary.caveats).toEqual([
-    expect.stringContaining('single-word'),
+    expect.objectContaining({ message: expect.stringContaining('single-word') }),
   ]);
 });

@@ -155,10 +155,13 @@ describe('images', () => {
   it('make the count inexact when remote or unreadable', () => {
     expect(statusWith('https://example.com/a.png').summary).toMatchObject({
       breakdown: { images: 1024 },
-      caveats: [expect.stringContaining('not fetched')],
+      caveats: [expect.objectContaining({ message: expect.stringContaining('not fetched') })],
     });
     expect(statusWith('data:image/png;base64,AAAA')).toMatchObject({
-      summary: { breakdown: { images: 0 }, caveats: [expect.stringContaining('unreadable image')] },
+      summary: {
+        breakdown: { images: 0 },
+        caveats: [expect.objectContaining({ message: expect.stringContaining('unreadable image') })],
+      },
       problems: [{ severity: 'warning' }],
     });
   });
@@ -172,7 +175,9 @@ describe('a count that is not exact says why', () => {
     [{ messages: [user([{ type: 'audio' }, 'x'])] }, {}, 'not counted: audio'],
     [{ model: 'inkling', input: [user('x')], previous_response_id: 'r' }, {}, 'previous_response_id'],
   ])('%j', (body, options, reason) => {
-    expect(statusOf(body, options).summary.caveats).toEqual([expect.stringContaining(reason)]);
+    expect(statusOf(body, options).summary.caveats).toEqual([
+      expect.objectContaining({ message: expect.stringContaining(reason) }),
+    ]);
   });
 
   it("and shows no stand-in's window or price, only those set for the model named", () => {
@@ -223,7 +228,9 @@ describe('a .http file', () => {
 
   it('is not exact with a variable that has no value, and ends with one that names itself', () => {
     const text = `@a = {{a}}\n${post('/', { messages: [user('{{a}}')] })}`;
-    expect(statusOfCalls(text).summary.caveats).toEqual([expect.stringContaining('{{a}}')]);
+    expect(statusOfCalls(text).summary.caveats).toEqual([
+      expect.objectContaining({ message: expect.stringContaining('{{a}}') }),
+    ]);
   });
 });
 

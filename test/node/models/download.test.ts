@@ -3,8 +3,8 @@ import { readdirSync, readFileSync, truncateSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path';
 import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest';
 import { download } from '../../../src/node/models/download';
-import { ModelLibrary } from '../../../src/node/models/loader';
-import { Registry } from '../../../src/core/models/registry';
+import { DiskLoader } from '../../../src/node/models/loader';
+import { openRegistry, resolveModel } from '../../../src/node/models/resolve';
 import { Store } from '../../../src/node/models/store';
 import { COMMIT, startHub } from '../../support/hub';
 import { DIST } from '../../support/paths';
@@ -22,8 +22,8 @@ vi.mock('node:fs', async (original) => {
   return { ...fs, writeFileSync };
 });
 
-const registry = new Registry();
-const [pinned, other] = [registry.resolve('hy3'), registry.resolve('acme/tiny')];
+const registry = openRegistry();
+const [pinned, other] = [resolveModel('hy3', registry), resolveModel('acme/tiny', registry)];
 let hub, store;
 
 beforeEach(async () => {
@@ -41,7 +41,7 @@ afterEach(() => {
   disk.isFull = false;
 });
 
-const load = (entry) => new ModelLibrary(store, DIST).load(entry);
+const load = (entry) => new DiskLoader(store, DIST).load(entry);
 const storedFiles = () =>
   readdirSync(store.path, { recursive: true, withFileTypes: true })
     .filter((entry) => entry.isFile())
@@ -80,14 +80,14 @@ it('falls back to main when the pinned revision is gone, and says so', async () 
   hub.intercept = ({ revision }, response) =>
     revision === pinned.source.revision && response.writeHead(404, { 'x-error-code': 'RevisionNotFound' }).end();
   await download(pinned, store);
-  expect(load(pinned).note).toContain('files of main were used');
+  expect(load(pinned).notes[0]).toContain('files of main were used');
 });
 
 it('follows a renamed repository', async () => {
   hub.intercept = ({ repository }, response, { url }) =>
     repository === 'acme/old' && response.writeHead(307, { location: url.replace('old', 'tiny') }).end();
-  await download(registry.resolve('acme/old'), store);
-  expect(load(registry.resolve('acme/old')).tokenizer.count('Hi')).toBe(2);
+  await download(resolveModel('acme/old', registry), store);
+  expect(load(resolveModel('acme/old', registry)).tokenizer.count('Hi')).toBe(2);
 });
 
 it('waits out a short rate limit', async () => {
@@ -117,7 +117,7 @@ describe('a failure names its cause and leaves nothing behind', () => {
     await expectFailure(pinned, message);
   });
 
-  it('no vocabulary', () => expectFailure(registry.resolve('acme/weights'), /neither tokenizer\.json nor/));
+  it('no vocabulary', () => expectFailure(resolveModel('acme/weights', registry), /neither tokenizer\.json nor/));
 
   it('offline', () => {
     hub.stop();
@@ -191,7 +191,7 @@ describe('the store', () => {
   });
 
   it('is not needed to count with a local folder', () => {
-    const entry = registry.resolve(folderWith(tinyModel()));
+    const entry = resolveModel(folderWith(tinyModel()));
     store = new Store(join(folderWith({ file: '' }), 'file', 'store'));
     expect(load(entry).tokenizer.count('Hello')).toBe(5);
   });

@@ -1,6 +1,6 @@
+import type { Call, Message, Tool } from '../../request/request';
 import { printJson } from '../../template/python/print';
 import { claim, concat, isStr, join, type Str, textOf } from '../../template/python/traced';
-import type { Call, Message, Tool } from '../../request/request';
 import { type Format, functionOf, jsonFormat, opensReply, thinkingEffort, type Variables } from './prompt';
 
 // The fixed texts are constants of DeepSeek's format.

@@ -1,9 +1,9 @@
+import type { Message, Tool } from '../../request/request';
 import { PythonError } from '../../template/python/budget';
 import { printSortedJson, toStr } from '../../template/python/print';
 import { strip } from '../../template/python/strings';
 import { claim, isStr, join, type Str, textOf } from '../../template/python/traced';
 import { dictOf, Float, isTruthy, numberOf, type Value } from '../../template/python/values';
-import type { Message, Tool } from '../../request/request';
 import { type Format, functionOf, opensReply } from './prompt';
 
 const EFFORTS = new Map(Object.entries({ none: 0, minimal: 0.1, low: 0.2, medium: 0.7, high: 0.9, max: 0.99 }));

@@ -1,9 +1,9 @@
+import { parseJson } from '../../json/parse';
+import type { Call, Message } from '../../request/request';
 import { PythonError } from '../../template/python/budget';
 import { printJson, printSortedJson, toStr } from '../../template/python/print';
 import { claim, join, type Origin, type Str, textOf } from '../../template/python/traced';
 import { Dict } from '../../template/python/values';
-import type { Call, Message } from '../../request/request';
-import { parseJson } from '../../json/parse';
 import { type Format, jsonFormat, opensReply, type Segment, thinkingEffort } from './prompt';
 
 // The fixed texts are constants of Moonshot's format.

@@ -1,7 +1,7 @@
+import type { Tool } from '../../request/request';
 import { printJson, toStr } from '../../template/python/print';
 import { claim, isStr, join, type Str, textOf } from '../../template/python/traced';
 import { compareText, Dict, dictOf, isTruthy, numberOf, typeName, type Value } from '../../template/python/values';
-import type { Tool } from '../../request/request';
 import { functionOf } from './prompt';
 
 const INDENT = '  ';

@@ -5,7 +5,10 @@ import type { Format } from './prompt';
 
 /** For a model that has no prompt format: every text, each counted alone. */
 export const noTemplate: Format = {
-  caveat: 'The model has no chat template, so texts, arguments and tools were counted each alone.',
+  caveat: {
+    code: 'no-template',
+    message: 'The model has no chat template, so texts, arguments and tools were counted each alone.',
+  },
   layOut({ messages, tools }) {
     const texts = messages.flatMap(({ texts: own, calls }) => [
       ...own,

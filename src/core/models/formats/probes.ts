@@ -1,9 +1,9 @@
-import { LimitError, PythonError } from '../../template/python/budget';
-import { claim, join, type Origin, slicer, spansOf, type Str, textOf } from '../../template/python/traced';
-import type { Conversation, Role } from '../../request/request';
 import { parseJson } from '../../json/parse';
 import { readRequest } from '../../request/read';
+import type { Conversation, Role } from '../../request/request';
 import { asChat } from '../../request/shapes';
+import { LimitError, PythonError } from '../../template/python/budget';
+import { claim, join, type Origin, slicer, spansOf, type Str, textOf } from '../../template/python/traced';
 
 /** How a template wants a message's text parts. */
 export type ContentForm = 'joined' | 'list' | 'always-list';

@@ -1,8 +1,9 @@
+import type { Caveat } from '../../basis';
+import type { Conversation, Tool } from '../../request/request';
 import { LimitError, PythonError } from '../../template/python/budget';
 import { toStr } from '../../template/python/print';
 import { type Str, textOf } from '../../template/python/traced';
 import { Dict, isTruthy, type Value } from '../../template/python/values';
-import type { Conversation, Tool } from '../../request/request';
 
 /** Text that is tokenised alone. Most formats make one. */
 export interface Segment {
@@ -23,7 +24,7 @@ export type Variables = Map<string, Value>;
 export interface Format {
   layOut(conversation: Conversation, variables: Variables): Segment[];
   /** Why what it lays out is not the model's real prompt. */
-  readonly caveat?: string;
+  readonly caveat?: Caveat;
 }
 
 export function layOut(format: Format, conversation: Conversation): Prompt | { refusal: string } {

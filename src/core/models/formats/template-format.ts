@@ -1,8 +1,8 @@
+import type { Call, Conversation, Message, Role } from '../../request/request';
+import { Template } from '../../template/jinja/template';
 import { type Limits, PythonError } from '../../template/python/budget';
 import { claim, join, type Str, textOf } from '../../template/python/traced';
 import { type Dict, dictOf, type Value } from '../../template/python/values';
-import type { Call, Conversation, Message, Role } from '../../request/request';
-import { Template } from '../../template/jinja/template';
 import { argumentText } from './kimi-k3';
 import { toolsAsTypeScript, withSortedKeys } from './kimi-tools';
 import { claimWrappers, type ContentForm, probeContentForm, probeSystemWrappers, type Wrappers } from './probes';

@@ -1,5 +1,4 @@
-/** A model that cannot be had. The message names the cause and the next step. */
-export class ModelError extends Error {}
+import { statSync } from 'node:fs';
 
 /** A file system error's cause, in plain words where it is a common one. */
 export function describeFileError(error: unknown): string {
@@ -16,4 +15,12 @@ export function describeFileError(error: unknown): string {
     ELOOP: 'its links go round in a circle',
   };
   return causes[code] ?? message;
+}
+
+export function isFolder(path: string): boolean {
+  try {
+    return statSync(path).isDirectory();
+  } catch {
+    return false;
+  }
 }

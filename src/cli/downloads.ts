@@ -1,0 +1,21 @@
+import { download } from '../node/models/download';
+import { Downloader } from '../node/models/ensure';
+import type { Store } from '../node/models/store';
+import { complain } from './output';
+
+/** The command line has no settings, so the repositories in the store are its added models. */
+export function addedModels(store: Store): string[] {
+  return store.list().map(({ manifest }) => manifest.repository);
+}
+
+/** Downloads that say what they are doing on standard error. */
+export function downloadsAloud(store: Store): Downloader {
+  return new Downloader((entry) => {
+    complain(`Downloading ${entry.label}…`);
+    return download(entry, store, {
+      onProgress: ({ waiting }) => {
+        if (waiting !== undefined) complain(`The hub's rate limit was reached; waiting ${waiting} seconds.`);
+      },
+    });
+  });
+}
