@@ -19,6 +19,10 @@ function wordPattern(upper: string, lower: string, afterPunctuation: string): st
 
 /** A rank file holds no pattern; these are the ones that go with the known files. */
 export const O200K_PATTERN = wordPattern(UPPER, LOWER, String.raw`[\r\n/]`);
+export const CL100K_PATTERN = [
+  String.raw`(?i:'s|'t|'re|'ve|'m|'ll|'d)|${PREFIX}\p{L}+|\p{N}{1,3}| ?[^\s\p{L}\p{N}]+[\r\n]*`,
+  String.raw`\s+(?![\s\S])|\s*[\r\n]|\s+(?!\S)|\s`,
+].join('|');
 export const KIMI_PATTERN = `${HAN}+|${wordPattern(`(?:(?!${HAN})${UPPER})`, `(?:(?!${HAN})${LOWER})`, String.raw`[\r\n]`)}`;
 
 /** Compiles a tiktoken rank file: a line `BASE64 RANK` for each token. */

@@ -1,0 +1,36 @@
+import fc from 'fast-check';
+import { expect } from 'vitest';
+import { TokenIndex } from '../../../src/core/tokenizer/token-index';
+import { randomFrom, randomText } from '../../support/samples';
+
+export const check = (arbitrary, assertion, numRuns = 600) =>
+  fc.assert(fc.property(arbitrary, assertion), { seed: 20, numRuns });
+
+/** Every cut that is allowed adds up, and there is an end for each token, in order. */
+export function expectConsistent(tokenizer, text) {
+  const whole = tokenizer.count(text);
+  for (let index = 1; index < Math.min(text.length, 200); index++) {
+    if (!tokenizer.canCut(text, index)) continue;
+    const right = tokenizer.count(text.slice(index), { previous: text[index - 1] });
+    if (tokenizer.count(text.slice(0, index)) + right !== whole) expect.fail(`The cut at ${index} changes the count`);
+  }
+  const ends = tokenizer.ends(text);
+  expect(ends).toHaveLength(whole);
+  expect(ends).toEqual(ends.toSorted((a, b) => a - b));
+  expect(ends.at(-1) ?? text.length).toBe(text.length);
+}
+
+export function expectEditsEqualFreshCounts(tokenizer, fragments = []) {
+  const random = randomFrom(11);
+  let text = randomText(random, 3000, fragments);
+  const index = new TokenIndex(tokenizer, text);
+  for (let round = 0; round < 150; round++) {
+    // Half of the edits fall near where the chunks first met.
+    const start = round % 2 ? random(text.length) : Math.min(2048 * (1 + random(3)) + random(12), text.length);
+    const end = Math.min(start + random(8), text.length);
+    const typed = randomText(random, random(4), fragments);
+    index.edit({ start, end, text: typed });
+    text = text.slice(0, start) + typed + text.slice(end);
+    expect(index.total).toBe(tokenizer.ends(text).length);
+  }
+}
