@@ -64,12 +64,13 @@ export async function openWorkbench({
       });
       return { page: await app.firstWindow(), stop: () => app.close() };
     }
-    const server = await startCodeServer(editor, args, workspace, environment);
+    const server = await startCodeServer(editor, args, workspace, { env: environment });
     const browser = await chromium.launch({ executablePath: findBrowser(), args: OFFLINE_BROWSER });
     const page = await browser.newPage({
       viewport: size,
       permissions: ['clipboard-read', 'clipboard-write'],
     });
+    await page.request.post(`${server.address}/login`, { form: { password: server.password }, maxRedirects: 0 });
     await page.goto(server.url);
     return { page, stop: () => browser.close().finally(server.stop) };
   }
