@@ -1,12 +1,12 @@
 import { Chooser } from '../core/count/chooser';
-import { countRequest, RequestReport } from '../core/count/request-report';
+import { countRequest, RequestReport } from '../core/count/counted-request';
 import type { JsonNode } from '../core/json/node';
 import { parseJson } from '../core/json/parse';
 import { ModelError, ModelMissing } from '../core/models/errors';
 import { type ModelEntry, type Registry, TEXT_MODEL } from '../core/models/registry';
 import { Invalid, optional, required } from '../core/request/fields';
 import { readRequest } from '../core/request/read';
-import { asChat } from '../core/request/shapes';
+import { asChat } from '../core/request/bodies';
 import { TokenizerError } from '../core/tokenizer/tokenizer';
 import type { DiskLoader } from '../node/models/loader';
 import { type Answer, COUNT_TOKENS, refuse, type Route, unavailable } from './protocol';

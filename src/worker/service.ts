@@ -1,6 +1,6 @@
 import { Chooser } from '../core/count/chooser';
 import type { Range, Status, Summary } from '../core/count/report';
-import type { RequestReport } from '../core/count/request-report';
+import type { RequestReport } from '../core/count/counted-request';
 import { Document } from '../core/document/document';
 import { TextCounter } from '../core/document/text-counter';
 import { printNode } from '../core/json/node';

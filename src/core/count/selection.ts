@@ -1,7 +1,7 @@
 import { covers } from '../document/counter';
 import type { ChunkedText } from '../text/chunked-text';
 import type { Range, Row } from './report';
-import type { RequestReport } from './request-report';
+import type { RequestReport } from './counted-request';
 
 const ESCAPE = /\\(?:u[0-9a-fA-F]{4}|["\\/bfnrt])/g;
 

@@ -1,5 +1,5 @@
 import type { Outcome, Range } from '../count/report';
-import type { RequestReport } from '../count/request-report';
+import type { RequestReport } from '../count/counted-request';
 import type { Edit } from '../text/chunked-text';
 
 /** A request of a dataset, as far as its statistics need it. */

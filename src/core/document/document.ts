@@ -1,17 +1,17 @@
 import type { Chooser } from '../count/chooser';
 import { errorAt, NOWHERE, type Range, type Row, type Status, type Summary } from '../count/report';
-import type { RequestReport } from '../count/request-report';
+import type { RequestReport } from '../count/counted-request';
 import { sectionRows } from '../count/sections';
 import { ModelError, ModelMissing } from '../models/errors';
-import { mayHoldRequest } from '../request/shapes';
+import { mayHoldRequest } from '../request/bodies';
 import { detect, type Detected, HEAD_LENGTH, mayBeStructured } from '../sources/detect';
 import type { FileType } from '../sources/file-type';
 import type { Edit } from '../text/chunked-text';
 import { SourceText } from '../text/source-text';
 import { TokenizerError } from '../tokenizer/tokenizer';
 import type { Counter } from './counter';
-import { HttpCounter, JsonCounter } from './json-counter';
-import { LinesCounter } from './lines-counter';
+import { HttpCounter, JsonCounter } from './records-counter';
+import { LinesCounter } from './entries-counter';
 import { TextCounter } from './text-counter';
 
 /** Up to this length, every edit checks what kind of document it has made. */

@@ -1,7 +1,7 @@
 import { basisOf } from '../basis';
 import type { Choice } from '../count/chooser';
 import type { Outcome, Range } from '../count/report';
-import type { RequestReport } from '../count/request-report';
+import type { RequestReport } from '../count/counted-request';
 import { costOf } from '../models/details';
 import type { Edit } from '../text/chunked-text';
 import { TokenIndex } from '../tokenizer/token-index';

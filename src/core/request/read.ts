@@ -3,7 +3,7 @@ import { Traced } from '../template/python/traced';
 import { expect, Invalid, optional, required, toValue } from './fields';
 import { type Entry, readBareContent, readItem, readMessage } from './messages';
 import { Part, type Request } from './request';
-import type { Body } from './shapes';
+import type { Body } from './bodies';
 import { readTool } from './tools';
 
 const readSystem = (node: JsonNode): Entry => readBareContent(node, 'system');

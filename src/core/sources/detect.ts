@@ -1,8 +1,8 @@
 import type { JsonNode } from '../json/node';
 import { parseJson } from '../json/parse';
-import { findBodies, looksLikeRequest, mayHoldRequest, resemblesRequest } from '../request/shapes';
+import { findBodies, looksLikeRequest, mayHoldRequest, resemblesRequest } from '../request/bodies';
 import type { FileType } from './file-type';
-import { readHttpFile } from './http';
+import { readHttpFile } from './http/calls';
 
 export type Detected =
   | { kind: 'text'; /** It may be a request that is being edited. */ unsettled?: boolean }

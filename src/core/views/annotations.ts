@@ -1,5 +1,5 @@
 import type { Range, Row } from '../count/report';
-import { headOf, type RequestReport } from '../count/request-report';
+import { headOf, type RequestReport } from '../count/counted-request';
 import { tokensWithin } from '../count/selection';
 import { covers, overlaps } from '../document/counter';
 import type { Document } from '../document/document';

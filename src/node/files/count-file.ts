@@ -1,12 +1,12 @@
 import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
-import { asLeftOut, countLine, outcomeOf } from '../../core/count/bodies';
+import { asLeftOut, countLine, outcomeOf } from '../../core/count/records';
 import type { Chooser } from '../../core/count/chooser';
 import { MAX_PROBLEMS, type Problem, type Summary } from '../../core/count/report';
 import { Totals } from '../../core/count/totals';
 import { Document } from '../../core/document/document';
 import { PromptscaleError } from '../../core/errors';
 import { ModelMissing } from '../../core/models/errors';
-import { looksLikeRequest } from '../../core/request/shapes';
+import { looksLikeRequest } from '../../core/request/bodies';
 import { HEAD_LENGTH, isJsonLines, mayBeStructured } from '../../core/sources/detect';
 import type { FileType } from '../../core/sources/file-type';
 import { describeFileError } from '../file-system';

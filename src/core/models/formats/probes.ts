@@ -1,7 +1,7 @@
 import { parseJson } from '../../json/parse';
 import { readRequest } from '../../request/read';
 import type { Conversation, Role } from '../../request/request';
-import { asChat } from '../../request/shapes';
+import { asChat } from '../../request/bodies';
 import { LimitError, PythonError } from '../../template/python/budget';
 import { claim, join, type Origin, slicer, spansOf, type Str, textOf } from '../../template/python/traced';
 

@@ -1,8 +1,8 @@
 import { LRUCache } from 'lru-cache';
-import { asLeftOut, countLine, outcomeOf, reportsOf } from '../count/bodies';
+import { asLeftOut, countLine, outcomeOf, reportsOf } from '../count/records';
 import type { Chooser } from '../count/chooser';
 import { errorAt, MAX_PROBLEMS, type Outcome, type Problem, type Range } from '../count/report';
-import type { RequestReport } from '../count/request-report';
+import type { RequestReport } from '../count/counted-request';
 import { tokensWithin } from '../count/selection';
 import { Totals } from '../count/totals';
 import { type Chunk, ChunkedText, type Edit } from '../text/chunked-text';

@@ -1,14 +1,14 @@
-import { asLeftOut, countBody, type Counted, notARequest, outcomeOf, reportsOf } from '../count/bodies';
+import { asLeftOut, countBody, type Counted, notARequest, outcomeOf, reportsOf } from '../count/records';
 import type { Chooser } from '../count/chooser';
 import { errorAt, failure, type Outcome, type Problem, type Range } from '../count/report';
-import type { RequestReport } from '../count/request-report';
+import type { RequestReport } from '../count/counted-request';
 import { tokensWithin } from '../count/selection';
 import { Totals } from '../count/totals';
 import type { JsonNode } from '../json/node';
 import { parseJson } from '../json/parse';
 import { addEdit, type Change, reparse } from '../json/reparse';
-import { type Body, findBodies } from '../request/shapes';
-import { readHttpFile } from '../sources/http';
+import { type Body, findBodies } from '../request/bodies';
+import { readHttpFile } from '../sources/http/calls';
 import type { ChunkedText, Edit } from '../text/chunked-text';
 import { type Counter, covers, type Entry, overlaps } from './counter';
 

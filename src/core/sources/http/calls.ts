@@ -1,6 +1,6 @@
-import { moveOffsets } from '../json/node';
-import { type JsonError, parseJson } from '../json/parse';
-import { type Body, findBodies, looksLikeRequest } from '../request/shapes';
+import { moveOffsets } from '../../json/node';
+import { type JsonError, parseJson } from '../../json/parse';
+import { type Body, findBodies, looksLikeRequest } from '../../request/bodies';
 
 /** A call in a `.http` or `.rest` file whose body is, or was meant as, a request. */
 export interface HttpCall {

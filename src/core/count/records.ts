@@ -1,11 +1,11 @@
 import type { JsonNode } from '../json/node';
 import { parseJson } from '../json/parse';
 import { readRequest } from '../request/read';
-import { type Body, findBodies } from '../request/shapes';
+import { type Body, findBodies } from '../request/bodies';
 import type { Chooser } from './chooser';
 import type { PromptTokens } from './prompt-tokens';
 import { errorAt, failure, type Outcome, type Problem, type Range } from './report';
-import { countRequest, headOf, RequestReport } from './request-report';
+import { countRequest, headOf, RequestReport } from './counted-request';
 
 /** One request of a document: its report, or why it has none. */
 export interface Counted {
