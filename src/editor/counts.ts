@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import type { Range } from '../core/count/report';
 import { DEFAULT_MODEL } from '../core/models/catalogue';
-import type { Registry } from '../core/models/registry';
+import type { ModelEntry, Registry } from '../core/models/registry';
 import { fileTypeOf } from '../core/sources/file-type';
 import type { Position } from '../core/text/source-text';
 import { openRegistry, resolveModel } from '../node/models/resolve';
@@ -9,6 +9,7 @@ import type { Remote } from '../node/thread';
 import { CountClient, type DocumentHandle, DocumentRefused } from '../worker/client';
 import type { CountService, ModelSettings, PositionRange } from '../worker/service';
 import { Feature } from './feature';
+import { FolderRules, pathInFolder } from './file-settings';
 import { chosenModel, registrySettings, SECTION } from './settings';
 
 const SLICE = 1 << 16;
@@ -34,11 +35,14 @@ export function toSpan({ start, end }: vscode.Range): PositionRange {
 export class Counts extends Feature {
   registry!: Registry;
   settings!: ModelSettings;
+  rules!: FolderRules;
   /** Why the chosen model cannot be used. */
   settingsError: string | undefined;
 
   private readonly client: CountClient;
   private readonly overrides = new Map<string, string>();
+  /** The model that `promptscale.fileModels` gave each document when it was last asked about. */
+  private readonly fileModels = new Map<string, string>();
   private readonly lineEnds = new WeakMap<vscode.TextDocument, vscode.EndOfLine>();
   private generation = 0;
 
@@ -61,15 +65,17 @@ export class Counts extends Feature {
       workspace.onDidCloseTextDocument(({ uri }) => {
         this.client.close(uri.toString());
         this.overrides.delete(uri.toString());
+        this.fileModels.delete(uri.toString());
       }),
     );
     this.own(
       workspace.onDidChangeConfiguration((event) => {
         if (['model', 'addedModels', 'modelDetails'].some((name) => event.affectsConfiguration(`${SECTION}.${name}`)))
           this.reloadModels();
-        else if (event.affectsConfiguration(SECTION)) this.changed.fire(undefined);
+        else if (event.affectsConfiguration(SECTION)) this.reloadRules();
       }),
     );
+    this.own(workspace.onDidChangeWorkspaceFolders(() => this.reloadRules()));
     this.own(workspace.onDidGrantWorkspaceTrust(() => this.reloadModels()));
     this.command('restartCounter', () => {
       this.client.restart();
@@ -114,14 +120,29 @@ export class Counts extends Feature {
     this.readSettings();
     this.generation++;
     this.client.configure(this.settings);
-    // An override carries the model's details, so those documents are sent again.
-    for (const id of this.overrides.keys()) this.client.close(id);
+    // A file's own model carries that model's details, so those documents are sent again.
+    for (const id of [...this.overrides.keys(), ...this.fileModels.keys()]) this.client.close(id);
+    this.reloadRules();
+  }
+
+  private reloadRules(): void {
+    this.rules = new FolderRules(this.registry);
+    for (const { uri } of vscode.workspace.textDocuments) {
+      if (this.fileModelOf(uri)?.id === this.fileModels.get(uri.toString())) continue;
+      this.client.close(uri.toString());
+      this.generation++;
+    }
     this.changed.fire(undefined);
+  }
+
+  private fileModelOf(uri: vscode.Uri): ModelEntry | undefined {
+    return this.rules.at(uri).modelOf(pathInFolder(uri));
   }
 
   private readSettings(): void {
     const settings = registrySettings();
     this.registry = openRegistry(settings);
+    this.rules = new FolderRules(this.registry);
     const chosen = chosenModel(this.registry);
     this.settingsError = typeof chosen === 'string' ? chosen : undefined;
     this.settings = {
@@ -152,10 +173,15 @@ export class Counts extends Feature {
 
   private handleOf(document: vscode.TextDocument): DocumentHandle {
     this.lineEnds.set(document, document.eol);
+    const id = document.uri.toString();
+    const override = this.registry.named(this.overrides.get(id) ?? '');
+    const fileModel = this.fileModelOf(document.uri);
+    if (fileModel) this.fileModels.set(id, fileModel.id);
+    else this.fileModels.delete(id);
     return {
-      id: document.uri.toString(),
+      id,
       type: fileTypeOf(document.uri.path, document.languageId),
-      override: this.registry.named(this.overrides.get(document.uri.toString()) ?? ''),
+      override,
       get version(): number {
         return document.version;
       },

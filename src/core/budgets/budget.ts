@@ -1,0 +1,32 @@
+import type { Summary } from '../count/report';
+import { formatCount, formatShare, formatTokens } from '../views/wording';
+
+export const BUDGET_KINDS = ['file', 'request', 'all'] as const;
+
+/** The most tokens for each file that a pattern matches, for each request in them, or for all of them together. */
+export interface Budget {
+  pattern: string;
+  max: number;
+  per: (typeof BUDGET_KINDS)[number];
+}
+
+/** A budget with the count that it limits: the file's, a request's, or that of all the files. */
+export type BudgetUse = Budget & Pick<Summary, 'tokens' | 'basis'>;
+
+/** How far a count is over its budget; 0 if it is within. */
+export function excessOf({ tokens, max }: Pick<BudgetUse, 'tokens' | 'max'>): number {
+  return Math.max(tokens - max, 0);
+}
+
+/** One sentence with the count, the limit, and the excess or the share that is used. */
+export function describeUse(use: BudgetUse): string {
+  const max = formatCount(use.max);
+  const budget = {
+    file: `this file's budget of ${max}`,
+    request: `the budget of ${max} for each request`,
+    all: `the budget of ${max} for all of "${use.pattern}"`,
+  }[use.per];
+  const excess = excessOf(use);
+  const standing = excess > 0 ? `${formatCount(excess)} over` : `${formatShare(use.tokens, use.max)} of`;
+  return `${formatTokens(use)} is ${standing} ${budget}.`;
+}

@@ -1,0 +1,98 @@
+import { type Budget, BUDGET_KINDS } from '../../core/budgets/budget';
+import type { ModelEntry, Registry } from '../../core/models/registry';
+import { preview } from '../../core/views/wording';
+import { Pattern } from './pattern';
+
+const MAX_PATTERN = 4096;
+const TOO_LONG = 'is over the limit of 4,096 characters';
+
+/** The settings of a workspace folder as they were written, of whatever type. */
+export interface WrittenRules {
+  budgets?: unknown;
+  fileModels?: unknown;
+}
+
+/** What is wrong with a setting, or with one of its patterns. */
+export interface SettingProblem {
+  setting: string;
+  pattern?: string;
+  severity: 'error' | 'warning';
+  message: string;
+}
+
+export function isObject(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+export function settingProblem(
+  { setting, pattern }: Pick<SettingProblem, 'setting' | 'pattern'>,
+  complaint: string,
+  severity: SettingProblem['severity'] = 'error',
+): SettingProblem {
+  const subject = pattern === undefined ? 'The setting' : `"${preview(pattern, 120)}" in`;
+  return { setting, pattern, severity, message: `${subject} promptscale.${setting} ${complaint}.` };
+}
+
+export function mustBe(expected: string, value: unknown): string {
+  return `must be ${expected}, not ${value === undefined ? 'absent' : preview(JSON.stringify(value), 40)}`;
+}
+
+/** Which budgets and which model hold for each file of a workspace folder. What is written wrongly is left out. */
+export class Rules {
+  readonly problems: SettingProblem[] = [];
+  readonly budgets: Map<Budget, Pattern>;
+  private readonly models: [ModelEntry, Pattern][];
+
+  constructor(written: WrittenRules, registry: Registry) {
+    this.budgets = new Map(this.read(written, 'budgets', readBudget));
+    this.models = this.read(written, 'fileModels', (name) => {
+      if (typeof name !== 'string') return mustBe("a model's name", name);
+      // Only known names, so that a workspace never starts a download of its own choosing.
+      return registry.named(name) ?? `names "${preview(name, 60)}", which is not a known or added model`;
+    });
+  }
+
+  /** Every budget that matches a file, the lowest first. */
+  budgetsOf(path: string): Budget[] {
+    const matching: Budget[] = [];
+    for (const [budget, pattern] of this.budgets) if (pattern.matches(path)) matching.push(budget);
+    return matching.sort((a, b) => a.max - b.max);
+  }
+
+  /** As in `.gitignore`, the last pattern that matches decides. */
+  modelOf(path: string): ModelEntry | undefined {
+    return this.models.findLast(([, pattern]) => pattern.matches(path))?.[0];
+  }
+
+  /** `readValue` gives what a pattern's value means, or a complaint. */
+  private read<T extends object>(
+    written: WrittenRules,
+    setting: keyof WrittenRules,
+    readValue: (value: unknown, pattern: string) => T | string,
+  ): [T, Pattern][] {
+    const entries = written[setting] ?? {};
+    if (!isObject(entries)) {
+      this.problems.push(settingProblem({ setting }, mustBe('an object whose keys are patterns', entries)));
+      return [];
+    }
+    return Object.entries(entries).flatMap(([pattern, value]): [T, Pattern][] => {
+      const meaning = pattern.length > MAX_PATTERN ? TOO_LONG : readValue(value, pattern);
+      if (typeof meaning !== 'string') return [[meaning, new Pattern(pattern)]];
+      this.problems.push(settingProblem({ setting, pattern }, meaning));
+      return [];
+    });
+  }
+}
+
+function readBudget(value: unknown, pattern: string): Budget | string {
+  const isCount = (max: unknown): max is number => Number.isInteger(max) && (max as number) >= 0;
+  if (isCount(value)) return { pattern, max: value, per: 'file' };
+  if (!isObject(value)) return mustBe('a whole number of tokens, or an object with "max" and "per"', value);
+
+  const { max, per: written = 'file', ...others } = value;
+  const [stray] = Object.keys(others);
+  const per = BUDGET_KINDS.find((kind) => kind === written);
+  if (stray !== undefined) return `has the key "${preview(stray, 40)}", but takes only "max" and "per"`;
+  if (!isCount(max)) return `has a "max" that ${mustBe('a whole number of tokens', max)}`;
+  return per ? { pattern, max, per } : `has a "per" that ${mustBe('"file", "request" or "all"', written)}`;
+}
