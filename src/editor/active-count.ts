@@ -1,20 +1,22 @@
 import * as vscode from 'vscode';
+import type { BudgetUse } from '../core/budgets/budget';
 import type { Status } from '../core/count/report';
 import type { ModelEntry } from '../core/models/registry';
 import type { Position } from '../core/text/source-text';
 import { DocumentRefused } from '../worker/client';
+import type { Budgets } from './budgets';
 import { coalesce } from './coalesce';
 import { type Counts, toPosition, toSpan } from './counts';
 import type { Downloads } from './downloads';
 import { Feature, setContext } from './feature';
-import { budgetOf, isCounted } from './file-settings';
+import { isCounted } from './file-settings';
 import { sourceOfPrompt } from './prompt-view';
 
 export type ActiveState =
   | { kind: 'none' | 'excluded' | 'too-large' | 'counting' }
   | { kind: 'downloading'; model: ModelEntry }
   | { kind: 'refused'; message: string }
-  | { kind: 'counted'; document: vscode.TextDocument; version: number; status: Status; budget: number | undefined };
+  | { kind: 'counted'; document: vscode.TextDocument; version: number; status: Status; budget: BudgetUse[] };
 
 /** VS Code hands no larger document to extensions. */
 const MAX_DOCUMENT_BYTES = 50 * 1024 * 1024;
@@ -36,6 +38,7 @@ export class ActiveCount extends Feature {
   constructor(
     private readonly counts: Counts,
     private readonly downloads: Downloads,
+    private readonly budgets: Budgets,
   ) {
     super();
     this.recount = coalesce(
@@ -63,6 +66,7 @@ export class ActiveCount extends Feature {
       counts.onDidChange((document) => (document ? document === this.document && this.recount() : this.restart())),
     );
     this.own(downloads.onDidChange(this.recount));
+    this.own(budgets.onDidChange(this.recount));
     this.own({ dispose: () => clearTimeout(this.slow) });
     this.command('downloadModel', () => this.missing().map((entry) => downloads.fetch(entry)));
     this.follow();
@@ -120,7 +124,13 @@ export class ActiveCount extends Feature {
     this.publish(
       model
         ? { kind: 'downloading', model }
-        : { kind: 'counted', document, version: document.version, status, budget: budgetOf(document) },
+        : {
+            kind: 'counted',
+            document,
+            version: document.version,
+            status,
+            budget: this.budgets.usesOf(document, status.summary),
+          },
     );
   }
 

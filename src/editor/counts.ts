@@ -181,7 +181,7 @@ export class Counts extends Feature {
     return {
       id,
       type: fileTypeOf(document.uri.path, document.languageId),
-      override,
+      preferences: { override, ...(fileModel && { chosen: override ?? fileModel }) },
       get version(): number {
         return document.version;
       },

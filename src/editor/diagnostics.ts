@@ -1,14 +1,9 @@
 import * as vscode from 'vscode';
-import { type Problem, type Summary, warningAt } from '../core/count/report';
-import { formatCount, formatTokens } from '../core/views/wording';
+import { describeUse, excessOf } from '../core/budgets/budget';
+import { type Problem, warningAt } from '../core/count/report';
 import type { ActiveCount, ActiveState } from './active-count';
 import { type Counts, toRange } from './counts';
 import { Feature } from './feature';
-
-export function describeBudget(summary: Summary, budget: number | undefined): string | undefined {
-  if (budget === undefined || summary.tokens <= budget) return undefined;
-  return `${formatTokens(summary)} is ${formatCount(summary.tokens - budget)} over this file's budget of ${formatCount(budget)}.`;
-}
 
 export class Diagnostics extends Feature {
   private readonly collection = this.own(vscode.languages.createDiagnosticCollection('promptscale'));
@@ -28,7 +23,7 @@ export class Diagnostics extends Feature {
   private update(state: ActiveState): void {
     if (state.kind !== 'counted') return;
     const { document, status, budget } = state;
-    const overBudget = status.summary && !status.error ? describeBudget(status.summary, budget) : undefined;
+    const overBudget = status.error ? undefined : budget.filter(excessOf).map(describeUse)[0];
     const problems = overBudget
       ? [warningAt({ start: 0, end: Math.min(document.lineAt(0).text.length, 200) }, overBudget), ...status.problems]
       : status.problems;

@@ -4,6 +4,7 @@ import { Store } from '../node/models/store';
 import { ActiveCount } from './active-count';
 import { Annotations } from './annotations';
 import { BreakdownPanel } from './breakdown-panel';
+import { Budgets } from './budgets';
 import { Counts } from './counts';
 import { Diagnostics } from './diagnostics';
 import { Downloads } from './downloads';
@@ -26,7 +27,8 @@ export function activate(context: vscode.ExtensionContext): void {
   const log = own(vscode.window.createOutputChannel('Promptscale', { log: true }));
   const counts = own(new Counts(worker, store.path, log));
   const downloads = own(new Downloads(store, secrets, counts));
-  const active = own(new ActiveCount(counts, downloads));
+  const budgets = own(new Budgets(counts));
+  const active = own(new ActiveCount(counts, downloads, budgets));
   const endpoint = own(
     new Endpoint(context.asAbsolutePath(`dist/${ENDPOINT_WORKER}`), store.path, secrets, counts, downloads),
   );

@@ -3,7 +3,6 @@ import * as vscode from 'vscode';
 import type { Registry } from '../core/models/registry';
 import { Pattern } from '../node/budgets/pattern';
 import { mustBe, Rules, settingProblem, type WrittenRules } from '../node/budgets/rules';
-import { openRegistry } from '../node/models/resolve';
 import { configuration, userSetting } from './settings';
 
 const patterns = new LRUCache<string, Pattern>({ max: 256, memoMethod: (text) => new Pattern(text) });
@@ -53,9 +52,4 @@ export class FolderRules {
     }
     return rules;
   }
-}
-
-export function budgetOf({ uri }: vscode.TextDocument): number | undefined {
-  const rules = new FolderRules(openRegistry()).at(uri);
-  return rules.budgetsOf(pathInFolder(uri)).find(({ per }) => per === 'file')?.max;
 }

@@ -1,8 +1,8 @@
 import * as vscode from 'vscode';
+import { describeUse, excessOf } from '../core/budgets/budget';
 import { GROUP_LABELS, GROUPS, type Summary } from '../core/count/report';
 import { describeUsage, formatCount, formatFigure, formatShare, formatTokens, plural } from '../core/views/wording';
 import type { ActiveCount, ActiveState } from './active-count';
-import { describeBudget } from './diagnostics';
 import type { Downloads } from './downloads';
 import type { Endpoint } from './endpoint';
 import { Feature } from './feature';
@@ -127,12 +127,12 @@ export class StatusBar extends Feature {
 
     const place = document.languageId === 'jsonl' ? `Line ${this.active.cursor.line + 1}` : 'This request';
     const own = current && `${place}: ${formatFigure(current)} of `;
-    const overBudget = describeBudget(summary, budget);
+    const overBudget = budget.filter(excessOf).map(describeUse)[0];
     return {
       text: `${overBudget ? '$(warning) ' : ''}${selected === undefined ? (own ?? '') : `${formatCount(selected)} of `}${total}`,
       warns: overBudget !== undefined,
       tooltip: [
-        ...(overBudget ? [`**${overBudget}**`] : []),
+        ...(overBudget ? [`**${inMarkdown(overBudget)}**`] : []),
         ...describe(summary),
         ...download,
         summary.kind === 'text'

@@ -1,5 +1,5 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import type { ModelEntry } from '../core/models/registry';
+import type { Preferences } from '../core/count/chooser';
 import type { FileType } from '../core/sources/file-type';
 import type { Edit } from '../core/text/chunked-text';
 import { type Remote, Thread } from '../node/thread';
@@ -10,7 +10,8 @@ export interface DocumentHandle {
   readonly id: string;
   readonly type: FileType;
   readonly version: number;
-  readonly override: ModelEntry | undefined;
+  /** Where this document's models differ from the settings. */
+  readonly preferences?: Partial<Preferences>;
   /** The text, in slices small enough to copy within a frame. */
   slices(): Iterable<string>;
 }
@@ -152,7 +153,7 @@ export class CountClient {
       }
     }
     open.isReady = true;
-    await remote.finishOpening.asEvent(document.id, document.type, document.override);
+    await remote.finishOpening.asEvent(document.id, document.type, document.preferences);
   }
 
   private async watch<T>(connection: Connection, document: DocumentHandle, answer: Promise<T>): Promise<T> {

@@ -1,6 +1,6 @@
-import { Chooser } from '../core/count/chooser';
-import type { Range, Status, Summary } from '../core/count/report';
+import { Chooser, type Preferences } from '../core/count/chooser';
 import type { RequestReport } from '../core/count/counted-request';
+import type { Range, Status, Summary } from '../core/count/report';
 import { Document } from '../core/document/document';
 import { TextCounter } from '../core/document/text-counter';
 import { printNode } from '../core/json/node';
@@ -38,7 +38,7 @@ const TOP: Position = { line: 0, character: 0 };
 
 interface Open {
   document: Document;
-  override: ModelEntry | undefined;
+  preferences: Partial<Preferences>;
 }
 
 /** The worker's side: it keeps the open documents and their reports, and answers questions about them. */
@@ -55,7 +55,7 @@ export class CountService {
     this.registry = openRegistry(settings);
     this.chosen = settings.chosen;
     this.loader.refresh();
-    for (const { document, override } of this.open.values()) document.useModels(this.chooserFor(override));
+    for (const { document, preferences } of this.open.values()) document.useModels(this.chooserFor(preferences));
   }
 
   /** A document comes over in slices, and `finishOpening` follows the last. */
@@ -64,10 +64,10 @@ export class CountService {
     this.arriving.get(id)!.push(slice);
   }
 
-  finishOpening(id: string, type: FileType, override: ModelEntry | undefined): void {
+  finishOpening(id: string, type: FileType, preferences: Partial<Preferences> = {}): void {
     const text = this.arriving.get(id)?.join('') ?? '';
     this.arriving.delete(id);
-    this.open.set(id, { document: new Document(text, type, this.chooserFor(override)), override });
+    this.open.set(id, { document: new Document(text, type, this.chooserFor(preferences)), preferences });
   }
 
   edit(id: string, edits: Edit[]): void {
@@ -149,7 +149,7 @@ export class CountService {
     const { summary, error } = new Document(
       document.wholeText(),
       document.type,
-      this.chooserFor(entry, entry),
+      this.chooserFor({ chosen: entry, override: entry }),
     ).status();
     return summary ?? error!.message;
   }
@@ -163,8 +163,8 @@ export class CountService {
     return this.open.get(id)!.document;
   }
 
-  private chooserFor(override: ModelEntry | undefined, chosen = this.chosen!): Chooser {
-    return new Chooser(this.loader, this.registry, { chosen, override, standIn: true });
+  private chooserFor(preferences: Partial<Preferences>): Chooser {
+    return new Chooser(this.loader, this.registry, { chosen: this.chosen!, standIn: true, ...preferences });
   }
 }
 
