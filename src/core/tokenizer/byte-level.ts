@@ -1,5 +1,5 @@
 import { type AddedToken, AddedTokens } from './added-tokens';
-import { Encoder } from './bpe/encoder';
+import { Encoder } from './engine/encoder';
 import { isStableAround, restoreOffsets } from './normalization';
 import { alwaysSplits, type SplitTables } from './split/splitter';
 import type { Tables } from './tables';

@@ -10,7 +10,7 @@ import { tokenizerOf } from '../../../src/core/tokenizer/open';
 import { compileSplitter } from '../../../src/core/tokenizer/split/automaton';
 import { UnsupportedPipeline } from '../../../src/core/tokenizer/split/program';
 import { createSplitter } from '../../../src/core/tokenizer/split/splitter';
-import { createWorkspace } from '../../../src/core/tokenizer/workspace';
+import { createWorkspace } from '../../../src/core/tokenizer/engine/workspace';
 import { AddedTokens } from '../../../src/core/tokenizer/added-tokens';
 import { load } from '../../support/counting';
 import { ALL_MODELS, BYTE_LEVEL_JSON, ROOT, sharedModel } from '../../support/paths';

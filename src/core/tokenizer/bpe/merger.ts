@@ -1,5 +1,5 @@
-import { IntList } from './int-list';
-import { findPair, NO_MERGE, type PairTable } from './pair-table';
+import { IntList } from '../engine/int-list';
+import { findPair, NO_MERGE, type PairTable } from '../engine/pair-table';
 
 /** Merging is quadratic, so a longer piece is taken this many bytes at a time. */
 const STRIDE = 48;

@@ -1,4 +1,4 @@
-import { setAside, type Workspace } from '../workspace';
+import { setAside, type Workspace } from '../engine/workspace';
 
 /**
  * Scripts without spaces make long pieces that never repeat. But between many of their characters

@@ -1,6 +1,6 @@
 import { UnsupportedPipeline } from '../split/program';
 import { Merger } from './merger';
-import { addPair, createPairTable, NO_MERGE, type PairTable } from './pair-table';
+import { addPair, createPairTable, NO_MERGE, type PairTable } from '../engine/pair-table';
 import { addJoin, createJoins } from './seams';
 import { createWordTable, MAX_WORD_LENGTH, type WordTable } from './word-table';
 

@@ -1,4 +1,4 @@
-import { setAside, type Workspace } from '../workspace';
+import { setAside, type Workspace } from '../engine/workspace';
 
 /** A state is the offset of its row in the tables. A stage's first row is its dead state, and its second its start. */
 export interface Stage {

@@ -1,4 +1,4 @@
-import type { Workspace } from '../workspace';
+import type { Workspace } from './workspace';
 
 // A piece's shape has a bit for each byte that ends a token, so its highest bit tells its length.
 // An entry is seven integers of a piece's bytes, and its shape.

@@ -1,11 +1,11 @@
 import type { IntList } from './int-list';
 import { createSplitter } from '../split/splitter';
 import type { Tables } from '../tables';
-import { createWorkspace, type Workspace } from '../workspace';
-import { Merger } from './merger';
+import { createWorkspace, type Workspace } from './workspace';
+import { Merger } from '../bpe/merger';
 import { createEntries, createPieceCache, MAX_CACHED_LENGTH, type PieceCache } from './piece-cache';
-import { cutAtSeams } from './seams';
-import { hasWord, MAX_WORD_LENGTH } from './word-table';
+import { cutAtSeams } from '../bpe/seams';
+import { hasWord, MAX_WORD_LENGTH } from '../bpe/word-table';
 
 const USUAL_CAPACITY = 1 << 16;
 const MAX_BYTES_PER_UNIT = 3;
