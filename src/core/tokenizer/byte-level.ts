@@ -1,82 +1,124 @@
+import { isSurrogate } from '../text/unicode';
 import { type AddedToken, AddedTokens } from './added-tokens';
+import { byteLevelScheme } from './bpe/byte-level';
+import { claudeScheme } from './claude/scheme';
 import { Encoder } from './engine/encoder';
-import { isStableAround, restoreOffsets } from './normalization';
-import { alwaysSplits, type SplitTables } from './split/splitter';
+import type { Before, Rewrite, Scheme } from './engine/scheme';
 import type { Tables } from './tables';
 import { type Context, sliceAtCuts, type Tokenizer } from './tokenizer';
-import { isSurrogate } from '../text/unicode';
 
 /** Long text is encoded in slices that stay in the processor's cache. */
 const SLICE = 8192;
 
+/** One pass over a text: added tokens are taken out, and what lies between them is rewritten. */
+interface Pass {
+  tokens: AddedTokens;
+  rewrites: Rewrite[];
+}
+
 const NO_TOKENS = new AddedTokens([]);
 
-/** The tuned engine: byte-level BPE, from a `tokenizer.json` or a rank file alike. */
+/** The tuned engine, which runs any kind of compiled tables. */
 export class ByteLevelTokenizer implements Tokenizer {
-  private readonly split: SplitTables;
+  private readonly scheme: Scheme;
   private readonly encoder: Encoder;
-  private readonly nfc: boolean;
   private readonly rawTokens: AddedTokens;
   private readonly normalizedTokens: AddedTokens;
+  private readonly passes: Pass[];
+  private readonly plainPasses: Pass[];
+  private readonly marksStart: boolean;
 
   constructor(tables: Tables, addedTokens: AddedToken[]) {
-    this.split = tables.split;
-    this.encoder = new Encoder(tables);
-    this.nfc = tables.nfc;
-    this.rawTokens = new AddedTokens(addedTokens.filter(({ normalized }) => !normalized));
+    const normalized = addedTokens.filter((token) => token.normalized);
+    this.scheme = schemeOf(tables);
+    this.encoder = new Encoder(this.scheme);
+
+    const { normalizers, preparers } = this.scheme;
+    this.rawTokens = new AddedTokens(addedTokens.filter((token) => !token.normalized));
     this.normalizedTokens = new AddedTokens(
-      addedTokens
-        .filter(({ normalized }) => normalized)
-        .map((token) => ({ ...token, content: this.normalize(token.content) })),
+      normalized.map((token) => ({ ...token, content: rewrite(normalizers, token.content, 'nothing') })),
     );
+    const rewrites = [...normalizers, ...preparers];
+    this.plainPasses = [{ tokens: NO_TOKENS, rewrites }];
+    this.passes =
+      normalized.length === 0
+        ? [{ tokens: this.rawTokens, rewrites }]
+        : [
+            { tokens: this.rawTokens, rewrites: normalizers },
+            { tokens: this.normalizedTokens, rewrites: preparers },
+          ];
+    this.marksStart = rewrites.some(({ marksStart }) => marksStart);
   }
 
   count(text: string, context?: Context): number {
+    const passes = context?.plain ? this.plainPasses : this.passes;
+    let previous = context?.previous;
     let count = 0;
     const onToken = (): void => void count++;
-    const onText = (section: string): void => void (count += this.encoder.sizedFor(section).count(section));
-    const [raw, normalized] = this.addedTokens(context);
+
+    const add = (part: string, before: Before, depth: number): void => {
+      const pass = passes[depth];
+      if (!pass) count += this.encoder.sizedFor(part).count(part, before === 'text' ? previous : undefined);
+      else {
+        const onText = (section: string, start: number): void => {
+          const place = start === 0 ? before : 'token';
+          add(rewrite(pass.rewrites, section, place), place, depth + 1);
+        };
+        pass.tokens.scan(part, onText, onToken);
+      }
+    };
     for (const slice of sliceAtCuts(this, text, SLICE)) {
-      raw.scan(slice, (section) => normalized.scan(this.normalize(section), onText, onToken), onToken);
+      add(slice, previous === undefined ? 'nothing' : 'text', 0);
+      previous = slice.at(-1);
     }
     return count;
   }
 
   ends(text: string, context?: Context): number[] {
+    const passes = context?.plain ? this.plainPasses : this.passes;
+    const previous = context?.previous;
     const ends: number[] = [];
-    const [raw, normalized] = this.addedTokens(context);
-    const onSection = (section: string, base: number): void => {
-      const first = ends.length;
-      const normal = this.normalize(section);
-      normalized.scan(
-        normal,
-        (part, start) => this.encoder.sizedFor(part).addEnds(part, base + start, ends),
-        (end) => ends.push(base + end),
-      );
-      if (normal !== section) restoreOffsets(section, base, ends, first);
+
+    const add = (part: string, before: Before, depth: number, base: number): void => {
+      const pass = passes[depth];
+      if (!pass) return this.encoder.sizedFor(part).addEnds(part, before === 'text' ? previous : undefined, base, ends);
+      const onText = (section: string, start: number, step = 0): void => {
+        const place = start === 0 ? before : 'token';
+        const next = pass.rewrites[step];
+        if (!next) return add(section, place, depth + 1, base + start);
+        const first = ends.length;
+        const changed = next.apply(section, place);
+        onText(changed, start, step + 1);
+        if (changed !== section) next.restoreOffsets?.(section, base + start, ends, first);
+      };
+      pass.tokens.scan(part, onText, (end) => ends.push(base + end));
     };
-    raw.scan(text, onSection, (end) => ends.push(end));
+    add(text, previous === undefined ? 'nothing' : 'text', 0, 0);
     return ends;
   }
 
   canCut(text: string, index: number): boolean {
-    const left = text.charCodeAt(index - 1);
-    const right = text.charCodeAt(index);
-    return (
-      alwaysSplits(this.split, left, right) &&
-      !isSurrogate(left) &&
-      !isSurrogate(right) &&
-      !this.rawTokens.maySpan(text, index) &&
-      !this.normalizedTokens.maySpan(text, index) &&
-      (!this.nfc || isStableAround(text, index))
-    );
-  }
+    if (isSurrogate(text.charCodeAt(index - 1)) || isSurrogate(text.charCodeAt(index))) return false;
+    if (!this.scheme.canCut(text, index) || this.rawTokens.maySpan(text, index)) return false;
+    const left = text.charAt(index - 1);
+    if (this.marksStart && this.rawTokens.mayEndWith(left)) return false;
+    if (this.passes.length === 1) return true;
 
-  private addedTokens(context: Context | undefined): [AddedTokens, AddedTokens] {
-    return context?.plain ? [NO_TOKENS, NO_TOKENS] : [this.rawTokens, this.normalizedTokens];
+    const pair = rewrite(this.scheme.normalizers, left + text.charAt(index), 'text');
+    return !this.normalizedTokens.maySpan(pair, 1) && !(this.marksStart && this.normalizedTokens.mayEndWith(pair[0]!));
   }
+}
 
-  private normalize(text: string): string {
-    return this.nfc ? text.normalize() : text;
+function schemeOf(tables: Tables): Scheme {
+  switch (tables.kind) {
+    case 'byte-level':
+      return byteLevelScheme(tables);
+    case 'claude':
+      return claudeScheme(tables);
   }
+}
+
+function rewrite(rewrites: Rewrite[], text: string, before: Before): string {
+  for (const step of rewrites) text = step.apply(text, before);
+  return text;
 }

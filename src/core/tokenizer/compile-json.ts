@@ -1,5 +1,6 @@
 import { SplitPreTokenizer } from '@huggingface/tokenizers';
-import { compileVocabulary, type VocabularySource } from './bpe/vocabulary';
+import { readMergeList } from './bpe/merge-list';
+import { compileVocabulary } from './bpe/vocabulary';
 import { compileSplitter, type SplitRule } from './split/automaton';
 import { UnsupportedPipeline } from './split/program';
 import type { Tables } from './tables';
@@ -9,6 +10,13 @@ const GPT2_PATTERN = String.raw`'s|'t|'re|'ve|'m|'ll|'d| ?\p{L}+| ?\p{N}+| ?[^\s
 
 /** Laguna looks two characters ahead, but only for what its greedy loop has already taken. */
 const EQUIVALENT_PATTERNS = new Map([[String.raw`(?:\r?\n)+(?!\r?\n)`, String.raw`(?:\r?\n)+`]]);
+
+/** Byte-level files spell a printable Latin-1 byte as itself, and the others from U+0100 up. */
+const BYTE_OF_SPELLING: number[] = [];
+for (let byte = 0, spare = 0x100; byte < 256; byte++) {
+  const printable = (byte > 0x20 && byte < 0x7f) || (byte > 0xa0 && byte !== 0xad);
+  BYTE_OF_SPELLING[printable ? byte : spare++] = byte;
+}
 
 /** Compiles a `tokenizer.json`, unless it is of a kind that the tuned engine does not run. */
 export function compileTokenizerJson(json: TokenizerJson): Tables | undefined {
@@ -22,8 +30,9 @@ export function compileTokenizerJson(json: TokenizerJson): Tables | undefined {
 
   try {
     const split = compileSplitter(steps.flatMap(rulesOf));
-    const source = vocabularyOf(model);
+    const source = readMergeList(model, decodeBytes);
     return {
+      kind: 'byte-level',
       split,
       vocabulary: compileVocabulary(source),
       nfc: normalizers.length > 0,
@@ -70,34 +79,12 @@ function rulesOf(step: Step): SplitRule[] {
   throw new UnsupportedPipeline(step.type);
 }
 
-function vocabularyOf(model: TokenizerJson['model']): VocabularySource {
-  const spellings = byteSpellings();
-  const bytes = new Map(spellings.map((spelling, byte) => [spelling, String.fromCharCode(byte)]));
-  const tokens: string[] = [];
-  const spelled = new Map<string, string>();
-  for (const spelling of Object.keys(model.vocab)) {
-    let token = '';
-    for (const character of spelling) token += bytes.get(character) ?? '';
+function decodeBytes(spelling: string, bytes: Uint8Array): number {
+  for (let at = 0; at < spelling.length; at++) {
+    const byte = BYTE_OF_SPELLING[spelling.charCodeAt(at)];
     // Anything else is an added token that the file lists twice.
-    if (token.length !== spelling.length) continue;
-    tokens.push(token);
-    spelled.set(token, spelling);
+    if (byte === undefined) return 0;
+    bytes[at] = byte;
   }
-  const ranks = new Map(
-    model.merges!.map((merge, rank) => [typeof merge === 'string' ? merge : merge.join(' '), rank]),
-  );
-  return {
-    tokens,
-    rankOf: (left, right) => ranks.get(`${spelled.get(left)} ${spelled.get(right)}`),
-    wholeWords: model.ignore_merges ?? false,
-  };
-}
-
-/** Byte-level files spell a printable Latin-1 byte as itself, and the others from U+0100 up. */
-function byteSpellings(): string[] {
-  let spare = 0x100;
-  return Array.from({ length: 256 }, (_, byte) => {
-    const printable = (byte > 0x20 && byte < 0x7f) || (byte > 0xa0 && byte !== 0xad);
-    return String.fromCharCode(printable ? byte : spare++);
-  });
+  return spelling.length;
 }

@@ -27,21 +27,24 @@ export const KIMI_PATTERN = `${HAN}+|${wordPattern(`(?:(?!${HAN})${UPPER})`, `(?
 
 /** Compiles a tiktoken rank file: a line `BASE64 RANK` for each token. */
 export function compileRankFile(text: string, pattern: string): Tables {
-  const ranks = new Map<string, number>();
+  const tokens: Uint8Array[] = [];
+  const ranks: number[] = [];
+  const bytes = new Uint8Array(text.length);
+  let end = 0;
   for (const [index, line] of text.trimEnd().split(/\r?\n/).entries()) {
-    const fields = /^([A-Za-z0-9+/=]+) (\d+)$/.exec(line);
-    if (!fields) throw new Error(`line ${index + 1} is not a token and its rank`);
-    ranks.set(Buffer.from(fields[1]!, 'base64').toString('latin1'), Number(fields[2]));
+    const fields = /^([A-Za-z0-9+/]+)=* (\d+)$/.exec(line);
+    if (!fields || fields[1]!.length % 4 === 1) throw new Error(`line ${index + 1} is not a token and its rank`);
+    const token = atob(fields[1]!);
+    for (let at = 0; at < token.length; at++) bytes[end++] = token.charCodeAt(at);
+    tokens.push(bytes.subarray(end - token.length, end));
+    ranks.push(Number(fields[2]));
   }
   return {
+    kind: 'byte-level',
     split: compileSplitter([isolate(pattern)]),
-    vocabulary: compileVocabulary({
-      tokens: [...ranks.keys()],
-      rankOf: (left, right) => ranks.get(left + right),
-      wholeWords: true,
-    }),
+    vocabulary: compileVocabulary({ tokens, rankOf: (_left, _right, merged) => ranks[merged], wholeWords: true }),
     nfc: false,
     addedTokens: [],
-    size: ranks.size,
+    size: tokens.length,
   };
 }

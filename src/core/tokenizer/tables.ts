@@ -1,19 +1,17 @@
 import type { AddedToken } from './added-tokens';
-import type { Vocabulary } from './bpe/vocabulary';
-import type { SplitTables } from './split/splitter';
+import type { ByteLevelTables } from './bpe/byte-level';
+import type { ClaudeTables } from './claude/scheme';
+import { utf8 } from './engine/utf8';
 
 /** A tokenizer compiled for the tuned engine. */
-export interface Tables {
-  split: SplitTables;
-  vocabulary: Vocabulary;
-  nfc: boolean;
+export type Tables = (ByteLevelTables | ClaudeTables) & {
   addedTokens: AddedToken[];
   /** How many tokens the vocabulary has, without the added ones. */
   size: number;
-}
+};
 
 /** Raise this with any change to what the tables mean: stored ones are then compiled again. */
-export const TABLES_VERSION = 1;
+export const TABLES_VERSION = 2;
 
 interface ArrayReference {
   $array: 'bytes' | 'integers';
@@ -22,8 +20,8 @@ interface ArrayReference {
 }
 
 /** The header's length, the header as JSON, then each array on a four-byte boundary. */
-export function serializeTables(tables: Tables): Buffer {
-  const arrays: Buffer[] = [];
+export function serializeTables(tables: Tables): Uint8Array {
+  const arrays = new Map<number, Uint8Array>();
   let offset = 0;
   const json = JSON.stringify(tables, (_, value: unknown) => {
     if (!(value instanceof Uint8Array || value instanceof Int32Array)) return value;
@@ -32,25 +30,40 @@ export function serializeTables(tables: Tables): Buffer {
       offset,
       length: value.length,
     };
-    arrays.push(padded(Buffer.from(value.buffer, value.byteOffset, value.byteLength)));
-    offset += arrays.at(-1)!.length;
+    arrays.set(offset, new Uint8Array(value.buffer, value.byteOffset, value.byteLength));
+    offset += aligned(value.byteLength);
     return reference;
   });
-  const header = padded(Buffer.from(json));
-  return Buffer.concat([Buffer.from(Uint32Array.of(header.length).buffer), header, ...arrays]);
+
+  const header = utf8.encode(json);
+  const dataStart = aligned(4 + header.length);
+  const file = new Uint8Array(dataStart + offset);
+  new DataView(file.buffer).setUint32(0, header.length, true);
+  file.set(header, 4);
+  for (const [start, bytes] of arrays) file.set(bytes, dataStart + start);
+  return file;
 }
 
 /** The arrays are views of `file`, so nothing large is parsed or copied. */
-export function deserializeTables(file: Buffer): Tables {
-  const dataStart = 4 + file.readUInt32LE(0);
-  return JSON.parse(file.toString('utf8', 4, dataStart), (_, value: Partial<ArrayReference> | null) => {
-    if (!value?.$array) return value;
-    const start = file.byteOffset + dataStart + value.offset!;
-    const buffer = file.buffer as ArrayBuffer;
-    return new (value.$array === 'bytes' ? Uint8Array : Int32Array)(buffer, start, value.length);
-  }) as Tables;
+export function deserializeTables(file: Uint8Array): Tables {
+  const headerEnd = 4 + new DataView(file.buffer, file.byteOffset, file.length).getUint32(0, true);
+  const dataStart = file.byteOffset + aligned(headerEnd);
+
+  // A reviver would be called for each of thousands of added tokens. Lists hold no arrays, and are skipped.
+  const revive = (holder: Record<string, unknown>): void => {
+    for (const [key, value] of Object.entries(holder)) {
+      if (typeof value !== 'object' || value === null || Array.isArray(value)) continue;
+      const { $array, offset, length } = value as ArrayReference | Partial<ArrayReference>;
+      const View = $array === 'bytes' ? Uint8Array : Int32Array;
+      if ($array) holder[key] = new View(file.buffer as ArrayBuffer, dataStart + offset!, length);
+      else revive(value as Record<string, unknown>);
+    }
+  };
+  const tables = JSON.parse(new TextDecoder().decode(file.subarray(4, headerEnd))) as Record<string, unknown>;
+  revive(tables);
+  return tables as unknown as Tables;
 }
 
-function padded(bytes: Buffer): Buffer {
-  return Buffer.concat([bytes, Buffer.alloc(-bytes.length & 3, ' ')]);
+function aligned(length: number): number {
+  return Math.ceil(length / 4) * 4;
 }

@@ -94,8 +94,8 @@ describe('the splitter', () => {
     const split = createSplitter(compileSplitter([{ cutsBefore: true, cutsAfter: true, ...rule }]), workspace);
     return (input = text) => {
       const { bytes, ends } = workspace;
-      return [...ends.slice(0, split(bytes.write(input)))].map((end, index) =>
-        bytes.toString('utf8', ends[index - 1] ?? 0, end),
+      return [...ends.slice(0, split(new TextEncoder().encodeInto(input, bytes).written))].map((end, index) =>
+        new TextDecoder().decode(bytes.subarray(ends[index - 1] ?? 0, end)),
       );
     };
   }

@@ -1,36 +1,54 @@
 import { IntList } from '../engine/int-list';
-import { findPair, NO_MERGE, type PairTable } from '../engine/pair-table';
+import { findPair, NO_PAIR, type PairTable } from '../engine/pair-table';
+import { codePointAt, continuesCharacter, widthOf } from '../engine/utf8';
+
+/**
+ * Tokens 0 to 255 are the bytes, and the characters beyond ASCII start at `FIRST_CHARACTER`. A
+ * merged token's number is 256 plus the rank of its merge, so the lowest number merges first.
+ */
+export interface Merges {
+  /** From two neighbouring tokens to the one that they merge into. */
+  pairs: PairTable;
+  /** The same for two bytes, at `left * 256 + right`, where every piece starts. */
+  bytePairs: Int32Array;
+  /** If merging starts from characters: a bit for each code point that is a token. Any other stays bytes. */
+  characters?: Int32Array;
+}
+
+export const FIRST_CHARACTER = NO_PAIR - 0x110000;
 
 /** Merging is quadratic, so a longer piece is taken this many bytes at a time. */
 const STRIDE = 48;
 const MAX_REMEMBERED = 512;
+const MAX_REMEMBERED_LENGTH = 4096;
 
 /** Byte-pair merging: joins the best-ranked neighbours, leftmost first, until none can be joined. */
 export class Merger {
   /** Where each token of the last piece ends. */
   readonly ends = new IntList();
 
-  private tokens = new Int32Array(1024);
-  private merges = new Int32Array(1024);
+  /** After `mergeWhole`: each token's number, at the offset of its first byte. */
+  tokens = new Int32Array(1024);
+  private merged = new Int32Array(1024);
   private next = new Int32Array(1024);
   private previous = new Int32Array(1024);
   private readonly remembered = new Map<string, number[]>();
 
-  constructor(private readonly pairs: PairTable) {}
+  constructor(private readonly merges: Merges) {}
 
   /**
    * Tokens are a piece's encoding exactly when each two neighbours, merged alone, stay as they are.
    * So each stride is merged together with the last few tokens, and if the first of those comes
    * out unchanged, all before it stand too. Otherwise twice as many are merged again.
    */
-  merge(bytes: Buffer, start: number, end: number): void {
+  merge(bytes: Uint8Array, start: number, end: number): void {
     const { ends } = this;
     ends.clear();
-    let done = end - start <= STRIDE * 1.5 ? end : start + STRIDE;
+    let done = end - start <= STRIDE * 1.5 ? end : strideEnd(bytes, start, end);
     this.mergeWhole(bytes, start, done);
 
     while (done < end) {
-      done = Math.min(done + STRIDE, end);
+      done = strideEnd(bytes, done, end);
       let kept = ends.length;
       for (let again = 2; ; again *= 2) {
         kept = Math.max(kept - again, 0);
@@ -42,55 +60,36 @@ export class Merger {
     }
   }
 
-  /** Drops what was remembered, after the table has changed. */
-  forget(): void {
-    if (this.remembered.size > 0) this.remembered.clear();
-  }
-
-  /** A wide stride means long tokens, which come from runs such as spaces, and runs repeat. */
-  private mergeStride(bytes: Buffer, start: number, end: number): void {
-    if (end - start < STRIDE * 1.25) return this.mergeWhole(bytes, start, end);
-    const { ends, remembered } = this;
-    const key = bytes.toString('latin1', start, end);
-    const known = remembered.get(key);
-    if (known) {
-      for (const offset of known) ends.push(start + offset);
-      return;
-    }
-    const first = ends.length;
-    this.mergeWhole(bytes, start, end);
-    if (remembered.size === MAX_REMEMBERED) this.forget();
-    const offsets: number[] = [];
-    for (let index = first; index < ends.length; index++) offsets.push(ends.items[index]! - start);
-    remembered.set(key, offsets);
-  }
-
-  private mergeWhole(bytes: Uint8Array, start: number, end: number): void {
+  /** Merges a stretch at once, and adds to `ends`. */
+  mergeWhole(bytes: Uint8Array, start: number, end: number): void {
     const length = end - start;
     if (length >= this.tokens.length) this.reserve(length * 2);
-    const { tokens, merges, next, previous, ends } = this;
-    const { slots, bytePairs } = this.pairs;
+    const { tokens, merged, next, previous, ends } = this;
+    const { pairs, bytePairs, characters } = this.merges;
 
-    // A token is known by its first byte; `merges` holds what it would become with the next one.
+    // A token is known by its first byte; `merged` holds what it would become with the next one.
+    let bits = 0;
     for (let at = 0; at < length; at++) {
       const byte = bytes[start + at]!;
+      bits |= byte;
       tokens[at] = byte;
-      merges[at] = at + 1 < length ? bytePairs[(byte << 8) | bytes[start + at + 1]!]! : NO_MERGE;
+      merged[at] = at + 1 < length ? bytePairs[(byte << 8) | bytes[start + at + 1]!]! : NO_PAIR;
       next[at] = at + 1;
       previous[at] = at - 1;
     }
+    if (characters && bits >= 0x80) this.joinCharacters(characters, bytes, start, length);
 
     for (;;) {
       // The lowest rank is found by arithmetic, because a comparison here is mispredicted too often.
-      let best = NO_MERGE;
+      let best = NO_PAIR;
       let left = 0;
       for (let at = 0; at < length; at = next[at]!) {
-        const gain = merges[at]! - best;
+        const gain = merged[at]! - best;
         const better = gain >> 31;
         best += gain & better;
         left ^= (left ^ at) & better;
       }
-      if (best === NO_MERGE) break;
+      if (best === NO_PAIR) break;
 
       const right = next[left]!;
       const after = next[right]!;
@@ -98,17 +97,57 @@ export class Merger {
       tokens[left] = best;
       next[left] = after;
       previous[after] = left;
-      merges[left] = after < length ? findPair(slots, best, tokens[after]!) : NO_MERGE;
-      if (before >= 0) merges[before] = findPair(slots, tokens[before]!, best);
+      merged[left] = after < length ? findPair(pairs, best, tokens[after]!) : NO_PAIR;
+      if (before >= 0) merged[before] = findPair(pairs, tokens[before]!, best);
     }
 
     for (let at = 0; at < length; at = next[at]!) ends.push(start + next[at]!);
   }
 
+  /** Makes one token of the bytes of each character that the vocabulary has. */
+  private joinCharacters(characters: Int32Array, bytes: Uint8Array, start: number, length: number): void {
+    const { tokens, merged, next, previous } = this;
+    for (let at = 0, before = -1; at < length; before = at, at = next[at]!) {
+      const point = tokens[at]! >= 0xc0 ? codePointAt(bytes, start + at) : 0;
+      if (point > 0 && (characters[point >> 5]! >>> point) & 1) {
+        next[at] = at + widthOf(tokens[at]!);
+        tokens[at] = FIRST_CHARACTER + point;
+        merged[at] = NO_PAIR;
+      }
+      previous[at] = before;
+      if (before >= 0) merged[before] = findPair(this.merges.pairs, tokens[before]!, tokens[at]!);
+    }
+  }
+
+  /** A wide stride means long tokens, which come from runs such as spaces, and runs repeat. */
+  private mergeStride(bytes: Uint8Array, start: number, end: number): void {
+    if (end - start < STRIDE * 1.25 || end - start > MAX_REMEMBERED_LENGTH) return this.mergeWhole(bytes, start, end);
+    const { ends, remembered } = this;
+    const key = Reflect.apply(String.fromCharCode, undefined, bytes.subarray(start, end)) as string;
+    const known = remembered.get(key);
+    if (known) {
+      for (const offset of known) ends.push(start + offset);
+      return;
+    }
+    const first = ends.length;
+    this.mergeWhole(bytes, start, end);
+    if (remembered.size === MAX_REMEMBERED) remembered.clear();
+    const offsets: number[] = [];
+    for (let index = first; index < ends.length; index++) offsets.push(ends.items[index]! - start);
+    remembered.set(key, offsets);
+  }
+
   private reserve(capacity: number): void {
     this.tokens = new Int32Array(capacity);
-    this.merges = new Int32Array(capacity);
+    this.merged = new Int32Array(capacity);
     this.next = new Int32Array(capacity);
     this.previous = new Int32Array(capacity);
   }
+}
+
+/** A stride ends with a whole character, since merging may start from those. */
+function strideEnd(bytes: Uint8Array, start: number, end: number): number {
+  let at = Math.min(start + STRIDE, end);
+  while (at < end && continuesCharacter(bytes[at]!)) at++;
+  return at;
 }

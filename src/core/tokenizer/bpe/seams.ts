@@ -1,3 +1,4 @@
+import type { Splitter } from '../engine/scheme';
 import { setAside, type Workspace } from '../engine/workspace';
 
 /**
@@ -24,8 +25,20 @@ export function addJoin(joins: Int32Array, token: Uint8Array, at: number): void 
   joins[bit >> 5]! |= 1 << bit;
 }
 
+/** A splitter that also cuts at seams, in a text with enough wide characters to repay it. */
+export function withSeams(
+  joins: Int32Array | undefined,
+  workspace: Workspace,
+  split: (length: number) => number,
+): Splitter {
+  return (length, text) => {
+    const pieces = split(length);
+    return joins && length > text.length * 1.1 ? cutAtSeams(joins, workspace, pieces) : pieces;
+  };
+}
+
 /** Cuts the workspace's pieces at their seams, and returns how many there are then. */
-export function cutAtSeams(joins: Int32Array, workspace: Workspace, pieceCount: number): number {
+function cutAtSeams(joins: Int32Array, workspace: Workspace, pieceCount: number): number {
   const { bytes, ends, coarser } = workspace;
   setAside(workspace, pieceCount);
   let count = 0;

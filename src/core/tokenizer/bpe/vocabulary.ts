@@ -1,66 +1,117 @@
+import { addPair, createPairTable, NO_PAIR } from '../engine/pair-table';
+import type { Scheme } from '../engine/scheme';
+import { codePointAt, widthOf } from '../engine/utf8';
 import { UnsupportedPipeline } from '../split/program';
-import { Merger } from './merger';
-import { addPair, createPairTable, NO_MERGE, type PairTable } from '../engine/pair-table';
+import { FIRST_CHARACTER, Merger, type Merges } from './merger';
 import { addJoin, createJoins } from './seams';
-import { createWordTable, MAX_WORD_LENGTH, type WordTable } from './word-table';
+import { createWordTable, hasWord, MAX_WORD_LENGTH, type WordTable } from './word-table';
 
-/** A vocabulary as its file gives it. Tokens are binary strings, a character to a byte. */
+/** A vocabulary as its file gives it. */
 export interface VocabularySource {
-  tokens: string[];
-  /** The rank of the merge of two tokens, if they merge. */
-  rankOf: (left: string, right: string) => number | undefined;
+  tokens: Uint8Array[];
+  /** The rank of the merge of two tokens into a third, if they merge. All three are indexes of `tokens`. */
+  rankOf: (left: number, right: number, merged: number) => number | undefined;
   /** A piece that is in the vocabulary is one token even if no merges lead to it. */
   wholeWords: boolean;
+  /** Merging starts from characters, not from bytes. */
+  fromCharacters?: boolean;
+  /** Hears of each merge that can happen: the one that makes `token` from the bytes before and after `at`. */
+  onMerge?: (token: Uint8Array, at: number) => void;
 }
 
-export interface Vocabulary {
-  pairs: PairTable;
+export interface Vocabulary extends Merges {
   words: WordTable;
   /** Absent when some word is a token only as a whole piece: a part between seams must not pass for it. */
   joins?: Int32Array;
 }
 
+/** Compiling a token takes time that is quadratic in its length. */
+const MAX_TOKEN_LENGTH = 4096;
+
 /**
  * Whatever surrounds it, a token can only be made by the merge that ends the encoding of its own
  * bytes. Going from short tokens to long ones finds that merge, and the others can be left out.
  */
-export function compileVocabulary({ tokens, rankOf, wholeWords }: VocabularySource): Vocabulary {
-  const numbers = new Map(tokens.filter(({ length }) => length === 1).map((byte) => [byte, byte.charCodeAt(0)]));
-  if (!coversUtf8(numbers)) throw new UnsupportedPipeline('a vocabulary without every byte');
-
+export function compileVocabulary(source: VocabularySource): Vocabulary {
+  const { tokens, rankOf, wholeWords, fromCharacters, onMerge } = source;
   const pairs = createPairTable(tokens.length);
-  const merger = new Merger(pairs);
+  const bytePairs = new Int32Array(1 << 16).fill(NO_PAIR);
+  const characters = fromCharacters ? new Int32Array(0x110000 >> 5) : undefined;
+  const merger = new Merger({ pairs, bytePairs, characters });
   const joins = createJoins();
-  const words: string[] = [];
+  const words: Uint8Array[] = [];
+  const indexOfNumber = new Int32Array(NO_PAIR);
+  let everyWordMerges = true;
 
-  for (const token of tokens.toSorted((a, b) => a.length - b.length)) {
-    const bytes = Buffer.from(token, 'latin1');
-    merger.merge(bytes, 0, token.length);
-    if (merger.ends.length === 2) {
-      const left = token.slice(0, merger.ends.items[0]);
-      const right = token.slice(left.length);
-      const rank = rankOf(left, right);
-      if (rank !== undefined) {
-        if (256 + rank >= NO_MERGE) throw new UnsupportedPipeline('too many merges');
-        addPair(pairs, numbers.get(left)!, numbers.get(right)!, 256 + rank);
-        numbers.set(token, 256 + rank);
-        addJoin(joins, bytes, left.length);
-        merger.forget();
-      }
+  /** Records how a token comes about, and returns its number if it ever does. */
+  function numberOf(token: Uint8Array, index: number): number | undefined {
+    if (token.length === 1) return token[0];
+    if (characters && token.length === widthOf(token[0]!)) {
+      const point = codePointAt(token, 0);
+      characters[point >> 5]! |= 1 << point;
+      return FIRST_CHARACTER + point;
     }
-    const merges = numbers.has(token);
-    if (token.length > MAX_WORD_LENGTH) {
-      if (wholeWords && !merges) throw new UnsupportedPipeline('a very long token');
-    } else if (token.length > 0 && (merges || wholeWords)) {
-      words.push(token);
-    }
+    merger.ends.clear();
+    merger.mergeWhole(token, 0, token.length);
+    if (merger.ends.length !== 2) return undefined;
+
+    const at = merger.ends.items[0]!;
+    const left = merger.tokens[0]!;
+    const right = merger.tokens[at]!;
+    const rank = rankOf(indexOfNumber[left]! - 1, indexOfNumber[right]! - 1, index);
+    if (rank === undefined) return undefined;
+    if (256 + rank >= (characters ? FIRST_CHARACTER : NO_PAIR)) throw new UnsupportedPipeline('too many merges');
+    addPair(pairs, left, right, 256 + rank);
+    if (token.length === 2) bytePairs[(left << 8) | right] = 256 + rank;
+    addJoin(joins, token, at);
+    onMerge?.(token, at);
+    return 256 + rank;
   }
-  return { pairs, words: createWordTable(words), joins: words.every((word) => numbers.has(word)) ? joins : undefined };
+
+  for (const index of shortestFirst(tokens)) {
+    const token = tokens[index]!;
+    const number = numberOf(token, index);
+    if (number !== undefined) indexOfNumber[number] = index + 1;
+    else if (!wholeWords) continue;
+    else if (token.length > MAX_WORD_LENGTH) throw new UnsupportedPipeline('a very long token');
+    else everyWordMerges = false;
+    if (token.length <= MAX_WORD_LENGTH) words.push(token);
+  }
+  if (!characters && !coversUtf8((byte) => indexOfNumber[byte] !== 0)) {
+    throw new UnsupportedPipeline('a vocabulary without every byte');
+  }
+  return { pairs, bytePairs, characters, words: createWordTable(words), joins: everyWordMerges ? joins : undefined };
 }
 
-function coversUtf8(bytes: Map<string, number>): boolean {
+/** Whether each byte that UTF-8 uses passes a test. */
+export function coversUtf8(has: (byte: number) => boolean): boolean {
   for (let byte = 0; byte <= 0xf4; byte++) {
-    if (byte !== 0xc0 && byte !== 0xc1 && !bytes.has(String.fromCharCode(byte))) return false;
+    if (byte !== 0xc0 && byte !== 0xc1 && !has(byte)) return false;
   }
   return true;
+}
+
+export function createPieceEncoder(vocabulary: Vocabulary): Scheme['encode'] {
+  const merger = new Merger(vocabulary);
+  const { ends } = merger;
+  const { words } = vocabulary;
+  return (bytes, start, end) => {
+    if (end - start <= MAX_WORD_LENGTH && hasWord(words, bytes, start, end - start)) {
+      ends.clear();
+      ends.push(end);
+    } else {
+      merger.merge(bytes, start, end);
+    }
+    return ends;
+  };
+}
+
+/** The indexes of the tokens that are not empty. */
+function shortestFirst(tokens: Uint8Array[]): number[] {
+  const byLength: number[][] = [];
+  tokens.forEach(({ length }, index) => {
+    if (length > MAX_TOKEN_LENGTH) throw new UnsupportedPipeline('a very long token');
+    if (length > 0) (byLength[length] ??= []).push(index);
+  });
+  return byLength.flat();
 }

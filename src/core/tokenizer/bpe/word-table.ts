@@ -8,12 +8,13 @@ export interface WordTable {
 
 export const MAX_WORD_LENGTH = 255;
 
-/** Takes the words as binary strings, a character to a byte. */
-export function createWordTable(words: string[]): WordTable {
-  const bytes = new Uint8Array(Buffer.from(words.join(''), 'latin1'));
-  const slots = new Int32Array(2 ** Math.ceil(Math.log2(words.length * 2 + 2)));
+export function createWordTable(words: Uint8Array[]): WordTable {
+  const bytes = new Uint8Array(words.reduce((sum, { length }) => sum + length, 0));
+  const slots = new Int32Array(2 ** Math.ceil(Math.log2(words.length * 1.9 + 2)));
   let start = 0;
-  for (const { length } of words) {
+  for (const word of words) {
+    const { length } = word;
+    bytes.set(word, start);
     let slot = firstSlot(slots, bytes, start, length);
     while (slots[slot] !== 0) slot = (slot + 1) & (slots.length - 1);
     slots[slot] = (start << 8) | length;

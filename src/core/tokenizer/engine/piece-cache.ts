@@ -1,34 +1,40 @@
-import type { Workspace } from './workspace';
+import { MARK_BITS, type Workspace } from './workspace';
 
-// A piece's shape has a bit for each byte that ends a token, so its highest bit tells its length.
-// An entry is seven integers of a piece's bytes, and its shape.
+// An entry is seven integers of a piece's bytes, and one that packs its length, its marks and its count.
 const ENTRY_SIZE = 8;
-const SHAPE = 7;
+const SUMMARY = 7;
+const COUNT_BITS = 8;
 const ENTRY_BITS = 16;
 
 export const MAX_CACHED_LENGTH = 28;
 
+export interface CacheMemory {
+  entries: Int32Array;
+  /** For each entry, a bit for each byte that ends a token; 0 if some byte ends two. */
+  shapes: Int32Array;
+}
+
 /** Remembers how short pieces are encoded. */
 export interface PieceCache {
-  /** After `lookUp`: each piece's shape, or a negative number if it was missed. */
-  shapes: Int32Array;
   /** After `lookUp`: the indexes of the missed pieces, ending with -1. */
   missed: Int32Array;
   /** Returns the tokens of the pieces that it finds. It calls nothing slow, so V8 optimizes it early. */
   lookUp(pieces: number): number;
-  remember(piece: number, start: number, length: number, shape: number): void;
+  /** Writes each piece's shape, or 0 where it is not known. */
+  lookUpShapes(pieces: number, found: Int32Array): void;
+  remember(piece: number, start: number, length: number, count: number, shape: number): void;
 }
 
-export function createEntries(): Int32Array {
+export function createCacheMemory(): CacheMemory {
   // Fresh memory that is read and then written faults twice a page, which costs five times this.
-  return new Int32Array(ENTRY_SIZE << ENTRY_BITS).fill(0);
+  return { entries: new Int32Array(ENTRY_SIZE << ENTRY_BITS).fill(0), shapes: new Int32Array(1 << ENTRY_BITS) };
 }
 
-export function createPieceCache(storage: Int32Array, workspace: Workspace): PieceCache {
-  const entries = storage;
-  const { bytes, ends } = workspace;
-  const view = new DataView(bytes.buffer, bytes.byteOffset);
-  const shapes = new Int32Array(ends.length);
+export function createPieceCache(memory: CacheMemory, workspace: Workspace): PieceCache {
+  const { entries, shapes } = memory;
+  const { bytes, ends, marks } = workspace;
+  const view = new DataView(bytes.buffer);
+  const entryOf = new Int32Array(ends.length);
   const missed = new Int32Array(ends.length + 1);
   // At `8 + n`: the mask for an integer of which `n` bytes belong to the piece.
   const masks = new Int32Array(8 + MAX_CACHED_LENGTH + 1).fill(-1, 12);
@@ -43,42 +49,40 @@ export function createPieceCache(storage: Int32Array, workspace: Workspace): Pie
     for (let piece = 0, start = 0; piece < pieces; start = ends[piece++]!) {
       const fullLength = ends[piece]! - start;
       const length = Math.min(fullLength, MAX_CACHED_LENGTH);
+      const kind = (fullLength << MARK_BITS) | marks[piece]!;
 
       // Most pieces fit in three integers, which are read without a branch to mispredict.
       const first = integerAt(start, length, 0);
       const second = integerAt(start, length, 4);
       const third = integerAt(start, length, 8);
-      let hash = Math.imul(first, 0x9e3779b1) ^ Math.imul(second, 0x85ebca6b) ^ Math.imul(third, 0xc2b2ae35);
+      let hash = Math.imul(first, 0x9e3779b1) ^ Math.imul(second, 0x85ebca6b) ^ Math.imul(third, 0xc2b2ae35) ^ kind;
       for (let at = 12; at < length; at += 4) hash = Math.imul(hash ^ integerAt(start, length, at), 0x9e3779b1);
       const entry = (Math.imul(hash ^ (hash >>> 15), 0x2c1b3c6d) >>> (32 - ENTRY_BITS)) * ENTRY_SIZE;
+      entryOf[piece] = entry;
 
-      const shape = entries[entry + SHAPE]!;
+      const summary = entries[entry + SUMMARY]!;
       let difference = (entries[entry]! ^ first) | (entries[entry + 1]! ^ second) | (entries[entry + 2]! ^ third);
       for (let at = 12; at < length; at += 4) difference |= entries[entry + (at >> 2)]! ^ integerAt(start, length, at);
 
-      if ((difference | ((32 - Math.clz32(shape)) ^ fullLength)) === 0) {
-        shapes[piece] = shape;
-        tokens += countBits(shape);
-      } else {
-        shapes[piece] = ~entry;
-        missed[misses++] = piece;
-      }
+      if ((difference | ((summary >> COUNT_BITS) ^ kind)) === 0) tokens += summary & ((1 << COUNT_BITS) - 1);
+      else missed[misses++] = piece;
     }
     missed[misses] = -1;
     return tokens;
   };
 
-  const remember = (piece: number, start: number, length: number, shape: number): void => {
-    const entry = ~shapes[piece]!;
-    for (let at = 0; at < 12 || at < length; at += 4) entries[entry + (at >> 2)] = integerAt(start, length, at);
-    entries[entry + SHAPE] = shape;
+  const lookUpShapes = (pieces: number, found: Int32Array): void => {
+    lookUp(pieces);
+    for (let piece = 0; piece < pieces; piece++) found[piece] = shapes[entryOf[piece]! / ENTRY_SIZE]!;
+    for (let miss = 0; missed[miss]! >= 0; miss++) found[missed[miss]!] = 0;
   };
 
-  return { shapes, missed, lookUp, remember };
-}
+  const remember = (piece: number, start: number, length: number, count: number, shape: number): void => {
+    const entry = entryOf[piece]!;
+    for (let at = 0; at < 12 || at < length; at += 4) entries[entry + (at >> 2)] = integerAt(start, length, at);
+    entries[entry + SUMMARY] = (((length << MARK_BITS) | marks[piece]!) << COUNT_BITS) | count;
+    shapes[entry / ENTRY_SIZE] = shape;
+  };
 
-function countBits(bits: number): number {
-  const twos = bits - ((bits >> 1) & 0x55555555);
-  const fours = (twos & 0x33333333) + ((twos >> 2) & 0x33333333);
-  return Math.imul((fours + (fours >> 4)) & 0x0f0f0f0f, 0x01010101) >> 24;
+  return { missed, lookUp, lookUpShapes, remember };
 }

@@ -6,20 +6,25 @@
  */
 export interface Workspace {
   /** The text as UTF-8. */
-  bytes: Buffer;
+  bytes: Uint8Array;
   /** Where each piece ends. */
   ends: Int32Array;
+  /** For each piece, up to `MARK_BITS` bits that say what its surroundings do to it. */
+  marks: Uint8Array;
   /** Where the pieces ended before the step that is splitting them further. */
   coarser: Int32Array;
 }
+
+export const MARK_BITS = 2;
 
 /** Bytes are also read as whole integers, which may reach this far past the text. */
 const READ_AHEAD = 12;
 
 export function createWorkspace(capacity: number): Workspace {
   return {
-    bytes: Buffer.alloc(capacity + READ_AHEAD),
+    bytes: new Uint8Array(capacity + READ_AHEAD),
     ends: new Int32Array(capacity + 1),
+    marks: new Uint8Array(capacity + 1),
     coarser: new Int32Array(capacity + 1),
   };
 }

@@ -1,3 +1,4 @@
+import { codePointAt, widthOf } from '../engine/utf8';
 import { setAside, type Workspace } from '../engine/workspace';
 
 /** A state is the offset of its row in the tables. A stage's first row is its dead state, and its second its start. */
@@ -36,14 +37,8 @@ export function createSplitter(tables: SplitTables, workspace: Workspace): (leng
   const { bytes, ends, coarser } = workspace;
   const endColumn = ASCII + tables.classes;
 
-  const widthAt = (at: number): number => Math.clz32(~bytes[at]! << 24) || 1;
-
-  const columnAt = (at: number): number => {
-    const ones = Math.clz32(~bytes[at]! << 24);
-    let point = bytes[at]! & (0x7f >> ones);
-    for (let next = 1; next < ones; next++) point = (point << 6) | (bytes[at + next]! & 0x3f);
-    return ASCII + classOf[point]!;
-  };
+  const widthAt = (at: number): number => widthOf(bytes[at]!);
+  const columnAt = (at: number): number => ASCII + classOf[codePointAt(bytes, at)]!;
 
   /** Adds cuts up to the first place that needs a look back, and returns the new count. */
   const runOnward = (state: number, from: number, end: number, count: number): number => {

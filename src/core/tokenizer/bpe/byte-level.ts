@@ -1,0 +1,24 @@
+import type { Scheme } from '../engine/scheme';
+import { isStableAround, NFC } from '../normalization';
+import { alwaysSplits, createSplitter, type SplitTables } from '../split/splitter';
+import { withSeams } from './seams';
+import { createPieceEncoder, type Vocabulary } from './vocabulary';
+
+export interface ByteLevelTables {
+  kind: 'byte-level';
+  split: SplitTables;
+  vocabulary: Vocabulary;
+  nfc: boolean;
+}
+
+/** BPE over the bytes of the pieces that patterns split off, from a `tokenizer.json` or a rank file alike. */
+export function byteLevelScheme({ split, vocabulary, nfc }: ByteLevelTables): Scheme {
+  return {
+    normalizers: nfc ? [NFC] : [],
+    preparers: [],
+    createSplitter: (workspace) => withSeams(vocabulary.joins, workspace, createSplitter(split, workspace)),
+    encode: createPieceEncoder(vocabulary),
+    canCut: (text, index) =>
+      alwaysSplits(split, text.charCodeAt(index - 1), text.charCodeAt(index)) && (!nfc || isStableAround(text, index)),
+  };
+}

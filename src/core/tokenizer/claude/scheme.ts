@@ -1,0 +1,35 @@
+import type { Scheme } from '../engine/scheme';
+import { isStableAround, NFC } from '../normalization';
+import { LETTER, LONE, SIGN, SPACE, UNCLEAN } from './alphabet';
+import { cleaning } from './clean';
+import { createClaudeSplitter } from './splitter';
+import { Tiler, type TilerTables } from './tiler';
+
+export interface ClaudeTables extends TilerTables {
+  kind: 'claude';
+  /** Curly quotation marks are read as straight ones. */
+  foldsQuotes: boolean;
+}
+
+/** Claude's counts: a text is cleaned, its words and signs are marked, and the fewest pieces cover it. */
+export function claudeScheme(tables: ClaudeTables): Scheme {
+  const tiler = new Tiler(tables);
+  return {
+    normalizers: [NFC, cleaning(tables.foldsQuotes)],
+    preparers: [],
+    createSplitter: (workspace) => createClaudeSplitter(tables.kinds, workspace),
+    encode: (bytes, start, end, marks) => tiler.encode(bytes, start, end, marks),
+    canCut: (text, index) => runsAreApart(tables.kinds, text, index) && isStableAround(text, index),
+  };
+}
+
+/** Whether a run ends at `index`, and neither side's markers depend on the other, beyond `Context.previous`. */
+function runsAreApart(kinds: Uint8Array, text: string, index: number): boolean {
+  const left = kinds[text.charCodeAt(index - 1)];
+  const right = kinds[text.charCodeAt(index)];
+  if (left === UNCLEAN || right === UNCLEAN) return false;
+  if (left === right) return left === LONE;
+  if (left === SPACE) return right !== LETTER && right !== SIGN;
+  if (left === SIGN) return right !== SPACE && !(right === LETTER && text[index - 1] === "'");
+  return true;
+}

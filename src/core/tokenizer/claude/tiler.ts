@@ -1,0 +1,161 @@
+import { IntList } from '../engine/int-list';
+import { findPair, NO_PAIR, type PairTable } from '../engine/pair-table';
+import { codePointAt, continuesCharacter, widthOf } from '../engine/utf8';
+import { BOW, CAPS, EOW, HAS_BOW, HAS_EOW, kindOf, LETTER, NEVER_LOWERED, SHIFT } from './alphabet';
+
+export interface TilerTables {
+  /** The kind of each character below U+10000. */
+  kinds: Uint8Array;
+  /** The small form of each capital below U+10000, or `NEVER_LOWERED`; 0 for other characters. */
+  smallForms: Int32Array;
+  /** A run of at least so many capitals is lowered; 0 if none is. */
+  capitalsLowered: number;
+  /** The pieces as a trie: from a node and a symbol to the next node, which is odd if a piece ends there. */
+  trie: PairTable;
+  /** What a character costs that is in no piece, by its block of `1 << BLOCK_BITS` code points. */
+  aloneCosts: Uint8Array;
+}
+
+export const ROOT = 0;
+export const BLOCK_BITS = 6;
+export const MAX_PIECE_LENGTH = 255;
+
+const USUAL_CAPACITY = 1024;
+const MAX_MARKERS = 3;
+const DOTTED_I = 0x130;
+const SPACE_BYTE = 0x20;
+const UNREACHED = 0x3fffffff;
+/** In the place of a piece's length: one symbol that stands alone. */
+const ALONE = 0;
+
+/** Covers a marked run with the fewest pieces. */
+export class Tiler {
+  private readonly ends = new IntList();
+  /** The run as code points and markers. */
+  private symbols = new Int32Array(USUAL_CAPACITY);
+  /** For each number of symbols from the start: the fewest tokens that cover them, and the length of the last. */
+  private costs = new Int32Array(USUAL_CAPACITY);
+  private steps = new Uint8Array(USUAL_CAPACITY);
+  /** The lengths of the pieces that start at one place. */
+  private readonly lengths = new Uint8Array(MAX_PIECE_LENGTH);
+
+  constructor(private readonly tables: TilerTables) {}
+
+  encode(bytes: Uint8Array, start: number, end: number, marks: number): IntList {
+    const needed = end - start + MAX_MARKERS + 1;
+    if (needed > USUAL_CAPACITY) this.reserve(needed);
+    const dropsSpace = marks !== 0 && bytes[start] === SPACE_BYTE;
+    const length = this.spell(bytes, dropsSpace ? start + 1 : start, end, marks);
+    this.cover(length);
+    this.trace(bytes, start, end, length);
+    if (needed > USUAL_CAPACITY) this.reserve(USUAL_CAPACITY);
+    return this.ends;
+  }
+
+  /** Writes the run's symbols, and returns how many there are. */
+  private spell(bytes: Uint8Array, start: number, end: number, marks: number): number {
+    const { symbols } = this;
+    const { kinds, smallForms } = this.tables;
+    const isWord = kindOf(kinds, codePointAt(bytes, start)) === LETTER;
+    const caseMarker = isWord ? this.caseMarkerOf(bytes, start, end) : 0;
+    let length = 0;
+    if (caseMarker !== 0) symbols[length++] = caseMarker;
+    if (marks & HAS_BOW) symbols[length++] = BOW;
+    for (let at = start; at < end; at += widthOf(bytes[at]!)) {
+      const point = codePointAt(bytes, at);
+      symbols[length++] = caseMarker !== 0 && smallForms[point]! > 0 ? smallForms[point]! : point;
+    }
+    if (marks & HAS_EOW) symbols[length++] = EOW;
+    return length;
+  }
+
+  /** The marker for which a word's capitals are lowered, or 0. */
+  private caseMarkerOf(bytes: Uint8Array, start: number, end: number): number {
+    const { smallForms, capitalsLowered } = this.tables;
+    if (smallForms[codePointAt(bytes, start)]! <= 0) return 0;
+    let letters = 0;
+    let capitals = 0;
+    let lowerable = 0;
+    for (let at = start; at < end; at += widthOf(bytes[at]!)) {
+      const point = codePointAt(bytes, at);
+      const small = smallForms[point]!;
+      letters++;
+      if (small !== 0 && point !== DOTTED_I) capitals++;
+      if (small !== 0 && small !== NEVER_LOWERED) lowerable++;
+    }
+    if (capitalsLowered > 0 && letters >= capitalsLowered && lowerable === letters) return CAPS;
+    return capitals === 1 ? SHIFT : 0;
+  }
+
+  /** Fills `costs` and `steps`. */
+  private cover(length: number): void {
+    const { symbols, costs, steps, lengths } = this;
+    const { trie } = this.tables;
+    for (let at = 1; at <= length; at++) costs[at] = UNREACHED;
+    costs[0] = 0;
+
+    let found = 0;
+    let sameUntil = 0;
+    for (let from = 0; from < length; from++) {
+      const cost = costs[from]! + 1;
+      if (cost >= costs[length]!) continue;
+
+      // Deep in a run of one symbol, such as a ruled line, the same pieces start at every place.
+      if (from + MAX_PIECE_LENGTH >= sameUntil) {
+        found = 0;
+        for (let at = from, node = ROOT; at < length; at++) {
+          node = findPair(trie, node, symbols[at]!);
+          if (node === NO_PAIR) break;
+          if (node & 1) lengths[found++] = at + 1 - from;
+        }
+        if (from >= sameUntil)
+          while (sameUntil < length && (sameUntil < from || symbols[sameUntil] === symbols[from])) sameUntil++;
+      }
+
+      for (let piece = 0; piece < found; piece++) {
+        const to = from + lengths[piece]!;
+        if (cost >= costs[to]!) continue;
+        costs[to] = cost;
+        steps[to] = lengths[piece]!;
+      }
+      const alone = costs[from]! + this.aloneCost(symbols[from]!);
+      if (alone < costs[from + 1]!) {
+        costs[from + 1] = alone;
+        steps[from + 1] = ALONE;
+      }
+    }
+  }
+
+  /** Follows `steps` back, and lists the byte at which each token ends. Markers alone end after the first byte. */
+  private trace(bytes: Uint8Array, start: number, end: number, length: number): void {
+    const { symbols, costs, steps, ends } = this;
+    ends.clear();
+    for (let token = 0; token < costs[length]!; token++) ends.push(0);
+
+    for (let to = length, at = end; to > 0;) {
+      const from = to - (steps[to] === ALONE ? 1 : steps[to]!);
+      const last = at;
+      for (let symbol = from; symbol < to; symbol++) {
+        if (symbols[symbol]! >= BOW) continue;
+        do at--;
+        while (continuesCharacter(bytes[at]!));
+      }
+      // The tokens of a character that stands alone end inside it.
+      const earliest = Math.max(Math.min(at + 1, last), start + 1);
+      for (let token = costs[from]!; token < costs[to]!; token++) {
+        ends.items[token] = Math.max(last - (costs[to]! - 1 - token), earliest);
+      }
+      to = from;
+    }
+  }
+
+  private aloneCost(symbol: number): number {
+    return symbol >= BOW ? 1 : this.tables.aloneCosts[symbol >> BLOCK_BITS]!;
+  }
+
+  private reserve(capacity: number): void {
+    this.symbols = new Int32Array(capacity);
+    this.costs = new Int32Array(capacity);
+    this.steps = new Uint8Array(capacity);
+  }
+}

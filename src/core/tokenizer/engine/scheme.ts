@@ -1,0 +1,32 @@
+import type { IntList } from './int-list';
+import type { Workspace } from './workspace';
+
+/** What one kind of tokenizer brings to the engine, which adds the cache, added tokens and offsets. */
+export interface Scheme {
+  /** Applied to the text between added tokens, before the normalized ones are looked for. */
+  normalizers: Rewrite[];
+  /** Applied to the text that is left after that. */
+  preparers: Rewrite[];
+  createSplitter(workspace: Workspace): Splitter;
+  /** Where the tokens of a piece end. Nothing but its bytes and its marks may decide that. */
+  encode(bytes: Uint8Array, start: number, end: number, marks: number): IntList;
+  /** `Tokenizer.canCut`, for a text without added tokens and between two characters below U+10000. */
+  canCut(text: string, index: number): boolean;
+}
+
+/**
+ * Splits the first bytes of the workspace, which spell `text`, into pieces that no token spans, and
+ * returns how many there are. `previous` is as in `Context`.
+ */
+export type Splitter = (length: number, text: string, previous: string | undefined) => number;
+
+/** What stands before a stretch of ordinary text: nothing, an added token, or more of it beyond a cut. */
+export type Before = 'nothing' | 'token' | 'text';
+
+export interface Rewrite {
+  apply(text: string, before: Before): string;
+  /** Turns `ends[first…]`, offsets into the changed text plus `base`, into offsets into `text`. Absent if they stay. */
+  restoreOffsets?(text: string, base: number, ends: number[], first: number): void;
+  /** It changes a text that follows an added token. */
+  marksStart?: boolean;
+}

@@ -1,0 +1,17 @@
+export const utf8 = new TextEncoder();
+
+/** How many bytes the character that starts with this one has. */
+export function widthOf(firstByte: number): number {
+  return Math.clz32(~firstByte << 24) || 1;
+}
+
+export function continuesCharacter(byte: number): boolean {
+  return (byte & 0xc0) === 0x80;
+}
+
+export function codePointAt(bytes: Uint8Array, at: number): number {
+  const ones = Math.clz32(~bytes[at]! << 24);
+  let point = bytes[at]! & (0x7f >> ones);
+  for (let next = 1; next < ones; next++) point = (point << 6) | (bytes[at + next]! & 0x3f);
+  return point;
+}
