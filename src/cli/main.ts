@@ -3,7 +3,7 @@ import { version } from '../../package.json';
 import { PromptscaleError } from '../core/errors';
 import { count, type CountOptions } from './count';
 import { listModels } from './models';
-import { complain, FAILED } from './output';
+import { complain, FAILED, outliveReaders } from './output';
 import { prompt } from './prompt';
 import { serve } from './serve';
 
@@ -55,8 +55,7 @@ program
     process.exitCode = await serve(options.port, options.add);
   });
 
-// A reader such as `head` may close the pipe early.
-process.stdout.on('error', (error: NodeJS.ErrnoException) => process.exit(error.code === 'EPIPE' ? undefined : FAILED));
+outliveReaders();
 
 program.parseAsync().catch((error: unknown) => {
   if (error instanceof CommanderError) {

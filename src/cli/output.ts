@@ -1,7 +1,18 @@
+import { describeFileError } from '../node/file-system';
 import type { Remark } from '../node/files/count-file';
 
 export const OVER_BUDGET = 1;
 export const FAILED = 2;
+
+/** A reader such as `head` may leave early. The work goes on, because the exit status is its result too. */
+export function outliveReaders(): void {
+  process.stderr.on('error', () => undefined);
+  process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+    if (error.code === 'EPIPE' || error.code === 'ECONNRESET') return;
+    complain(`promptscale: cannot write the output: ${describeFileError(error)}.`);
+    process.exit(FAILED);
+  });
+}
 
 /** Names and messages hold users' text, which must not drive the terminal. */
 export function printable(text: string): string {
