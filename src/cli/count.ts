@@ -1,8 +1,8 @@
 import { isExact } from '../core/basis';
 import { formatCount, formatTokens, plural } from '../core/views/wording';
-import { isFolder } from '../node/file-system';
 import type { FileCount } from '../node/files/count-file';
-import { countFolder } from '../node/files/count-folder';
+import { countListed, describeSkipped, folderCountOf } from '../node/files/count-folder';
+import { listEachOnce, type Listing } from '../node/files/list-files';
 import { FileCounter } from './counting';
 import { complain, describeRemark, FAILED, OVER_BUDGET, say, showProgress } from './output';
 import { describeFile, describeFolder } from './tables';
@@ -38,19 +38,22 @@ export async function count(paths: string[], options: CountOptions): Promise<num
     }
   }
 
-  async function reportFolder(folder: string): Promise<void> {
-    const counted = await countFolder(folder, [folder], {
+  async function reportFolder(listing: Listing): Promise<void> {
+    const counted = await countListed(listing, {
       count: (path) => counter.count(path, options.text),
       onFile: (path, file) => report(path, file, true),
       onProgress: (done, total) => showProgress(`${formatCount(done)} of ${plural(total, 'file')}`),
     });
     showProgress('');
-    if (!options.json) say(describeFolder(counted));
-    else if (counted.binaries > 0) complain(`${folder}: ${plural(counted.binaries, 'binary file')} skipped.`);
+    if (!options.json) say(describeFolder(folderCountOf(listing.path, counted)));
+    else for (const skipped of describeSkipped(counted.skipped)) complain(`${listing.path}: ${skipped}.`);
   }
 
-  for (const path of paths) {
-    if (path !== '-' && isFolder(path)) await reportFolder(path);
+  for (const listing of listEachOnce(paths)) {
+    const { path, files, skipped } = listing;
+    if (files.length === 0 && skipped.some(({ reason }) => reason === 'repeat'))
+      complain(`${path}: counted once, as part of another path.`);
+    else if (listing.isFolder) await reportFolder(listing);
     else report(path, await counter.count(path, options.text), false);
   }
   return status;

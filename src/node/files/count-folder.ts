@@ -1,10 +1,8 @@
-import { join, relative, sep } from 'node:path';
+import { basename, dirname, resolve } from 'node:path';
 import { type Basis, type Caveat, weakest } from '../../core/basis';
-import type { Summary } from '../../core/count/report';
 import { formatTokens, plural } from '../../core/views/wording';
-import { isFolder } from '../file-system';
 import type { FileCount } from './count-file';
-import { type Found, listFiles } from './list-files';
+import type { Found, Listing, Skipped } from './list-files';
 
 const PROGRESS_INTERVAL_MS = 100;
 
@@ -24,77 +22,112 @@ export interface FolderNode {
 export interface FolderCount {
   tree: FolderNode;
   files: number;
-  /** How many binary files were skipped. */
-  binaries: number;
+  skipped: Skipped[];
   models: string[];
+  /** Absent unless every counted file has a price. */
+  cost?: number;
 }
 
-export interface FolderWork {
-  count(path: string): Promise<FileCount>;
+export interface FolderWork<Count> {
+  /** `index` is the file's place in the listing. */
+  count(path: string, index: number): Promise<Count>;
   onProgress(done: number, total: number): void;
-  onFile?(path: string, counted: FileCount): void;
+  onFile?(path: string, counted: Count | FileCount): void;
 }
 
-/** Counts some files, and all that some folders hold, as a tree below `root`. */
-export async function countFolder(root: string, paths: string[], work: FolderWork): Promise<FolderCount> {
-  const found = paths.flatMap((path): Found[] => (isFolder(path) ? listFiles(path) : [{ path }]));
+type CountedFile = Pick<FileCount, 'summary' | 'error'> & { path: string };
+
+export interface CountedFiles {
+  files: CountedFile[];
+  skipped: Skipped[];
+}
+
+export function notListed({ error }: Found): FileCount | undefined {
+  return error === undefined ? undefined : { error: { severity: 'error', message: error }, remarks: [] };
+}
+
+/** Counts the files of a listing in their order, and skips those that turn out to be binary. */
+export async function countListed<Count extends FileCount>(
+  listing: Pick<Listing, 'files' | 'skipped'>,
+  work: FolderWork<Count>,
+): Promise<CountedFiles> {
   const files: CountedFile[] = [];
-  const models = new Set<string>();
+  const skipped = [...listing.skipped];
   let reportedAt = Date.now();
-  for (const [index, { path, error }] of found.entries()) {
+  for (const [index, found] of listing.files.entries()) {
     if (Date.now() - reportedAt > PROGRESS_INTERVAL_MS) {
       reportedAt = Date.now();
-      work.onProgress(index, found.length);
+      work.onProgress(index, listing.files.length);
     }
-    const counted: FileCount = error
-      ? { error: { severity: 'error', message: error }, remarks: [] }
-      : await work.count(path);
-    if (counted.binary) continue;
+    const { path } = found;
+    const counted = notListed(found) ?? (await work.count(path, index));
+    if (counted.binary) {
+      skipped.push({ path, reason: 'binary' });
+      continue;
+    }
     work.onFile?.(path, counted);
-    files.push({ path, summary: counted.summary, error: counted.error?.message });
-    if (counted.summary) models.add(counted.summary.model.label);
+    files.push({ path, summary: counted.summary, error: counted.error });
   }
+  return { files, skipped };
+}
+
+/** Adds counted files up as a tree below `root`, which holds them all. */
+export function folderCountOf(root: string, { files, skipped }: CountedFiles): FolderCount {
+  const summaries = files.flatMap(({ summary }) => summary ?? []);
+  const cost = summaries.reduce((sum, own) => sum + (own.cost ?? NaN), summaries.length > 0 ? 0 : NaN);
   return {
     tree: folderTree(root, files),
     files: files.length,
-    binaries: found.length - files.length,
-    models: [...models],
+    skipped,
+    models: [...new Set(summaries.map(({ model }) => model.label))],
+    cost: Number.isNaN(cost) ? undefined : cost,
   };
 }
 
-export function describeFolderCount({ tree, models, files, binaries }: FolderCount): string {
-  const skipped = binaries > 0 ? [`${plural(binaries, 'binary file')} skipped`] : [];
-  return [formatTokens(tree), ...models, plural(files, 'file'), ...skipped].join(' · ');
+export function describeFolderCount({ tree, models, files, skipped }: FolderCount): string {
+  return [formatTokens(tree), ...models, plural(files, 'file'), ...describeSkipped(skipped)].join(' · ');
 }
 
-interface CountedFile {
-  path: string;
-  summary?: Pick<Summary, 'tokens' | 'basis' | 'caveats'>;
-  error?: string;
+/** What was skipped without being asked to, unlike what git ignores. */
+export function describeSkipped(skipped: Skipped[]): string[] {
+  const nouns = { binary: 'binary file', packages: 'node_modules folder', repeat: 'duplicate' };
+  return Object.entries(nouns).flatMap(([kind, noun]) => {
+    const { length } = skipped.filter(({ reason }) => reason === kind);
+    return length > 0 ? [`${plural(length, noun)} skipped`] : [];
+  });
 }
 
 function folderTree(root: string, files: CountedFile[]): FolderNode {
-  const top: FolderNode = { name: root, path: root, tokens: 0, basis: 'exact', caveats: [], children: [] };
-  const nodes = new Map<string, FolderNode>();
-  for (const { path, summary, error } of files) {
-    const names = relative(root, path).split(sep);
-    const chain = [top];
-    for (const name of names) {
-      const parent = chain.at(-1)!;
-      const childPath = join(parent.path, name);
-      if (!nodes.has(childPath)) {
-        nodes.set(childPath, { name, path: childPath, tokens: 0, basis: 'exact', caveats: [] });
-        (parent.children ??= []).push(nodes.get(childPath)!);
-      }
-      chain.push(nodes.get(childPath)!);
+  const folderAt = (name: string, path: string): FolderNode => {
+    return { name, path, tokens: 0, basis: 'exact', caveats: [], children: [] };
+  };
+  const top = folderAt(root, root);
+  const topPath = resolve(root);
+  /** For each folder, the nodes from the top down to it. */
+  const chains = new Map<string, FolderNode[]>();
+
+  function chainTo(path: string): FolderNode[] {
+    let chain = chains.get(path);
+    if (chain) return chain;
+    if (resolve(path) === topPath || dirname(path) === path) {
+      chain = [top];
+    } else {
+      chain = [...chainTo(dirname(path)), folderAt(basename(path), path)];
+      chain.at(-2)!.children!.push(chain.at(-1)!);
     }
+    chains.set(path, chain);
+    return chain;
+  }
+
+  for (const { path, summary, error } of files) {
     const { tokens = 0, basis = 'partial', caveats = [] } = summary ?? {};
-    Object.assign(chain.pop()!, { tokens, basis, caveats, error });
+    const chain = chainTo(path === root ? path : dirname(path));
+    chain.at(-1)!.children!.push({ name: basename(path), path, tokens, basis, caveats, error: error?.message });
     for (const folder of chain) {
       folder.tokens += tokens;
       folder.basis = weakest(folder.basis, basis);
     }
   }
-  for (const node of [top, ...nodes.values()]) node.children?.sort((a, b) => b.tokens - a.tokens);
+  for (const chain of chains.values()) chain.at(-1)!.children!.sort((a, b) => b.tokens - a.tokens);
   return top;
 }

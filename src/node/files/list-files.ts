@@ -1,83 +1,119 @@
-import ignore, { type Ignore } from 'ignore';
-import { type Dirent, existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
-import { dirname, join, relative, resolve, sep } from 'node:path';
-import { describeFileError } from '../file-system';
+import { type Dirent, readdirSync, realpathSync, type Stats, statSync } from 'node:fs';
+import { join, resolve, sep } from 'node:path';
+import { describeFileError, isFolder } from '../file-system';
+import { IgnoreRules } from './ignore-rules';
 
 /** A file to count, or a folder that could not be listed. */
 export interface Found {
   path: string;
+  /** The same for every way to spell or link to the file. */
+  real: string;
+  isLink?: boolean;
   error?: string;
 }
 
-/** The rules of one `.gitignore`, and the path from its folder to the one being listed. */
-interface Rules {
-  ignore: Ignore;
-  prefix: string;
+export const SKIP_REASONS = {
+  binary: 'a binary file',
+  ignored: 'ignored by git',
+  packages: 'installed packages',
+  link: 'a link to a folder',
+  special: 'not a regular file',
+  repeat: 'counted under another name',
+} as const;
+
+export interface Skipped {
+  path: string;
+  reason: keyof typeof SKIP_REASONS;
 }
 
-/** The files below a folder that git would not ignore. Links to folders are not followed. */
-export function listFiles(folder: string): Found[] {
-  const found: Found[] = [];
+/** What one path that was asked for holds. */
+export interface Listing {
+  path: string;
+  real: string;
+  isFolder: boolean;
+  files: Found[];
+  skipped: Skipped[];
+}
 
-  function visit(path: string, inherited: Rules[]): void {
+/** A file by itself, or the files below a folder but for what git ignores, `node_modules` and links to folders. */
+export function listFiles(path: string): Listing {
+  const listing: Listing = {
+    path,
+    real: realPath(path),
+    isFolder: path !== '-' && isFolder(path),
+    files: [],
+    skipped: [],
+  };
+  const { files, skipped } = listing;
+
+  function visit(folder: string, real: string, inherited: IgnoreRules): void {
     let entries: Dirent[];
     try {
-      entries = readdirSync(path, { withFileTypes: true }).sort((a, b) => (a.name < b.name ? -1 : 1));
+      entries = readdirSync(folder, { withFileTypes: true }).sort((a, b) => (a.name < b.name ? -1 : 1));
     } catch (error) {
-      found.push({ path, error: `Cannot list the folder: ${describeFileError(error)}.` });
+      files.push({ path: folder, real, error: `Cannot list the folder: ${describeFileError(error)}.` });
       return;
     }
-    const rules = entries.some(({ name }) => name === '.gitignore') ? [...inherited, ...rulesIn(path, '')] : inherited;
+    const hasRules = entries.some(({ name }) => name === '.gitignore' || name === '.git');
+    const rules = hasRules ? inherited.plusThoseOf(folder) : inherited;
+    // Joining each name would normalise the whole path again.
+    const [prefix, realPrefix] = [folder, real].map((own) => join(own, '_').slice(0, -1)) as [string, string];
     for (const entry of entries) {
-      const name = entry.isDirectory() ? `${entry.name}/` : entry.name;
-      if (entry.name === '.git' || isIgnored(rules, name)) continue;
-      const child = join(path, entry.name);
-      if (entry.isDirectory())
-        visit(
-          child,
-          rules.map((own) => ({ ...own, prefix: own.prefix + name })),
-        );
-      else if (entry.isFile() || (entry.isSymbolicLink() && linksToFile(child))) found.push({ path: child });
+      const { name } = entry;
+      if (name === '.git') continue;
+      const child = prefix + name;
+      const reason = whySkipped(entry, child, rules);
+      if (reason) skipped.push({ path: child, reason });
+      else if (entry.isDirectory()) visit(child, realPrefix + name, rules.inside(name));
+      else if (entry.isFile()) files.push({ path: child, real: realPrefix + name });
+      else files.push({ path: child, real: realPath(child), isLink: true });
     }
   }
 
-  visit(folder, rulesAbove(resolve(folder)));
-  return found;
+  if (listing.isFolder) visit(path, listing.real, IgnoreRules.above(resolve(path)));
+  else files.push({ path, real: listing.real });
+  return listing;
 }
 
-/** A broken link passes for a file, so that it is named as unreadable. */
-function linksToFile(path: string): boolean {
+/** Lists several paths so that each file is in one listing: the outermost folder's, and under its own name before a link's. */
+export function listEachOnce(paths: string[]): Listing[] {
+  const listings = paths.map(listFiles);
+  const depth = ({ isFolder, real }: Listing): number => (isFolder ? real.split(sep).length : Number.MAX_VALUE);
+  const keepers = new Map<string, Found>();
+  for (const { files } of listings.toSorted((a, b) => depth(a) - depth(b))) {
+    for (const file of [...files.filter(({ isLink }) => !isLink), ...files.filter(({ isLink }) => isLink)])
+      if (!keepers.has(file.real)) keepers.set(file.real, file);
+  }
+  for (const listing of listings) {
+    listing.files = listing.files.filter((file) => {
+      if (keepers.get(file.real) === file) return true;
+      listing.skipped.push({ path: file.path, reason: 'repeat' });
+      return false;
+    });
+  }
+  return listings;
+}
+
+function whySkipped(entry: Dirent, path: string, rules: IgnoreRules): Skipped['reason'] | undefined {
+  if (rules.ignores(entry.isDirectory() ? `${entry.name}/` : entry.name)) return 'ignored';
+  if (entry.isDirectory()) return entry.name === 'node_modules' ? 'packages' : undefined;
+  const target = entry.isSymbolicLink() ? statusOf(path) : entry;
+  // A broken link passes for a file, so that it is named as unreadable.
+  return !target || target.isFile() ? undefined : target.isDirectory() ? 'link' : 'special';
+}
+
+export function statusOf(path: string): Stats | undefined {
   try {
-    return statSync(path).isFile();
+    return statSync(path);
   } catch {
-    return true;
+    return undefined;
   }
 }
 
-function isIgnored(rules: Rules[], name: string): boolean {
-  for (const { ignore: patterns, prefix } of rules.toReversed()) {
-    const { ignored, unignored } = patterns.test(prefix + name);
-    if (ignored || unignored) return ignored;
-  }
-  return false;
-}
-
-function rulesIn(folder: string, prefix: string): Rules[] {
+function realPath(path: string): string {
   try {
-    const patterns = new TextDecoder().decode(readFileSync(join(folder, '.gitignore')));
-    return [{ ignore: ignore({ ignorecase: false, allowRelativePaths: true }).add(patterns), prefix }];
+    return path === '-' ? path : realpathSync.native(path);
   } catch {
-    return [];
+    return resolve(path);
   }
-}
-
-/** The rules of the folders above, up to the top of the repository. A folder that was asked for is never itself ignored. */
-function rulesAbove(folder: string): Rules[] {
-  const rules: Rules[] = [];
-  for (let above = folder; !existsSync(join(above, '.git'));) {
-    if (above === dirname(above)) return [];
-    above = dirname(above);
-    rules.unshift(...rulesIn(above, `${relative(above, folder).replaceAll(sep, '/')}/`));
-  }
-  return rules.filter((own) => !own.ignore.ignores(own.prefix));
 }
