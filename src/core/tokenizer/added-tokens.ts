@@ -1,5 +1,3 @@
-import { escapeRegExp } from '../text/unicode';
-
 /** A token that is found in the text before it is split, as tokenizer files spell it. */
 export interface AddedToken {
   content: string;
@@ -14,55 +12,100 @@ export interface AddedToken {
 
 const SPACE = /\p{White_Space}/u;
 
+/** A node of a trie that grows only where a text leads, since a model may have thousands of tokens that none does. */
+class Branch {
+  /** The token that ends here. */
+  token: AddedToken | undefined = undefined;
+  /** The tokens that go on from here. */
+  readonly longer: AddedToken[] = [];
+  private children: Map<number, Branch> | undefined = undefined;
+
+  constructor(private readonly depth: number) {}
+
+  /** By the next code unit. */
+  get branches(): Map<number, Branch> {
+    return (this.children ??= this.grow());
+  }
+
+  add(token: AddedToken): void {
+    if (token.content.length === this.depth) this.token = token;
+    else this.longer.push(token);
+  }
+
+  private grow(): Map<number, Branch> {
+    const children = new Map<number, Branch>();
+    for (const token of this.longer) {
+      const unit = token.content.charCodeAt(this.depth);
+      let child = children.get(unit);
+      if (!child) children.set(unit, (child = new Branch(this.depth + 1)));
+      child.add(token);
+    }
+    return children;
+  }
+}
+
 /** Finds added tokens: the leftmost, and of those the longest. */
 export class AddedTokens {
-  private readonly byContent: Map<string, AddedToken>;
-  private readonly pattern: RegExp | undefined;
+  private readonly root = new Branch(0);
+  /** Matches the first code unit of what may be a token. */
+  private readonly starts: RegExp | undefined;
   private readonly strips: boolean;
   private innerPairs: Set<number> | undefined;
-  private lastCharacters: Set<string> | undefined;
+  private lastUnits: Set<string> | undefined;
 
   constructor(tokens: AddedToken[]) {
-    this.byContent = new Map(tokens.filter(({ content }) => content).map((token) => [token.content, token]));
-    // In reverse order a token stands before its prefixes, and V8 can share common ones.
-    const contents = [...this.byContent.keys()].sort().reverse();
-    this.pattern = contents.length > 0 ? new RegExp(contents.map(escapeRegExp).join('|'), 'g') : undefined;
+    for (const token of tokens) this.root.add(token);
+    const escaped = (unit: number): string => `\\u${unit.toString(16).padStart(4, '0')}`;
+    const starts = Array.from(this.root.branches, ([unit, { token, branches }]) =>
+      token ? escaped(unit) : `${escaped(unit)}(?=[${Array.from(branches.keys(), escaped).join('')}])`,
+    );
+    this.starts = starts.length > 0 ? new RegExp(starts.join('|'), 'g') : undefined;
     this.strips = tokens.some(({ lstrip, rstrip }) => lstrip || rstrip);
   }
 
   /** Reports, in order, each stretch of ordinary text and the end of each added token. */
   scan(text: string, onText: (text: string, start: number) => void, onToken: (end: number) => void): void {
-    const { pattern } = this;
+    const { starts } = this;
     let start = 0;
-    while (pattern && start < text.length) {
-      pattern.lastIndex = start;
-      const match = pattern.exec(text);
-      if (!match) break;
-      let from = match.index;
-      let to = from + match[0].length;
-      if (this.strips) {
-        const { lstrip, rstrip } = this.byContent.get(match[0])!;
-        while (lstrip && from > start && SPACE.test(text.charAt(from - 1))) from--;
-        while (rstrip && SPACE.test(text.charAt(to))) to++;
-      }
+    for (let searched = 0; starts && searched < text.length;) {
+      starts.lastIndex = searched;
+      if (!starts.test(text)) break;
+      searched = starts.lastIndex;
+      let from = searched - 1;
+      const token = this.longestAt(text, from);
+      if (!token) continue;
+
+      let to = from + token.content.length;
+      while (token.lstrip && from > start && SPACE.test(text.charAt(from - 1))) from--;
+      while (token.rstrip && SPACE.test(text.charAt(to))) to++;
       if (from > start) onText(text.slice(start, from), start);
       onToken(to);
-      start = to;
+      searched = start = to;
     }
     if (start < text.length) onText(text.slice(start), start);
   }
 
   /** Whether an added token, with any white space it takes, could lie across `index`. */
   maySpan(text: string, index: number): boolean {
-    this.innerPairs ??= pairsWithin(this.byContent.keys());
+    this.innerPairs ??= pairsWithin(this.root.longer.map(({ content }) => content));
     if (this.innerPairs.has(pairAt(text, index))) return true;
     const left = text.charAt(index - 1);
     return this.strips && (SPACE.test(left) || this.mayEndWith(left));
   }
 
   mayEndWith(character: string): boolean {
-    this.lastCharacters ??= new Set(Array.from(this.byContent.keys(), (content) => content.slice(-1)));
-    return this.lastCharacters.has(character);
+    this.lastUnits ??= new Set(this.root.longer.map(({ content }) => content.slice(-1)));
+    return this.lastUnits.has(character);
+  }
+
+  private longestAt(text: string, start: number): AddedToken | undefined {
+    let longest: AddedToken | undefined;
+    let branch: Branch | undefined = this.root;
+    for (let at = start; branch && at < text.length; at++) {
+      branch = branch.branches.get(text.charCodeAt(at));
+      longest = branch?.token ?? longest;
+    }
+    return longest;
   }
 }
 

@@ -1,5 +1,6 @@
 import { isSurrogate } from '../text/unicode';
 import { type AddedToken, AddedTokens } from './added-tokens';
+import { byteFallbackScheme } from './bpe/byte-fallback';
 import { byteLevelScheme } from './bpe/byte-level';
 import { claudeScheme } from './claude/scheme';
 import { Encoder } from './engine/encoder';
@@ -30,7 +31,7 @@ export class ByteLevelTokenizer implements Tokenizer {
 
   constructor(tables: Tables, addedTokens: AddedToken[]) {
     const normalized = addedTokens.filter((token) => token.normalized);
-    this.scheme = schemeOf(tables);
+    this.scheme = schemeOf(tables, addedTokens);
     this.encoder = new Encoder(this.scheme);
 
     const { normalizers, preparers } = this.scheme;
@@ -109,10 +110,12 @@ export class ByteLevelTokenizer implements Tokenizer {
   }
 }
 
-function schemeOf(tables: Tables): Scheme {
+function schemeOf(tables: Tables, addedTokens: AddedToken[]): Scheme {
   switch (tables.kind) {
     case 'byte-level':
       return byteLevelScheme(tables);
+    case 'byte-fallback':
+      return byteFallbackScheme(tables, addedTokens);
     case 'claude':
       return claudeScheme(tables);
   }

@@ -1,10 +1,12 @@
 import { SplitPreTokenizer } from '@huggingface/tokenizers';
+import type { ByteLevelTables } from './bpe/byte-level';
+import { compileByteFallback } from './bpe/compile-fallback';
 import { readMergeList } from './bpe/merge-list';
 import { compileVocabulary } from './bpe/vocabulary';
 import { compileSplitter, type SplitRule } from './split/automaton';
 import { UnsupportedPipeline } from './split/program';
 import type { Tables } from './tables';
-import { type Step, stepsOf, type TokenizerJson } from './tokenizer-json';
+import { pipelineOf, type Step, type TokenizerJson } from './tokenizer-json';
 
 const GPT2_PATTERN = String.raw`'s|'t|'re|'ve|'m|'ll|'d| ?\p{L}+| ?\p{N}+| ?[^\s\p{L}\p{N}]+|\s+(?!\S)|\s+`;
 
@@ -21,33 +23,35 @@ for (let byte = 0, spare = 0x100; byte < 256; byte++) {
 /** Compiles a `tokenizer.json`, unless it is of a kind that the tuned engine does not run. */
 export function compileTokenizerJson(json: TokenizerJson): Tables | undefined {
   const { model, added_tokens: addedTokens = [] } = json;
-  const normalizers = stepsOf(json.normalizer);
-  const steps = stepsOf(json.pre_tokenizer);
   const plainBpe = model.merges && !model.dropout && !model.continuing_subword_prefix && !model.end_of_word_suffix;
-  const byteLevelLast = steps.length > 0 && steps.findIndex(({ type }) => type === 'ByteLevel') === steps.length - 1;
-  if (!plainBpe || !byteLevelLast || normalizers.some(({ type }) => type !== 'NFC')) return undefined;
-  if (addedTokens.some((token) => token.single_word)) return undefined;
+  if (!plainBpe || addedTokens.some((token) => token.single_word)) return undefined;
 
   try {
-    const split = compileSplitter(steps.flatMap(rulesOf));
-    const source = readMergeList(model, decodeBytes);
+    const isByteLevel = pipelineOf(json).steps.some(({ type }) => type === 'ByteLevel');
     return {
-      kind: 'byte-level',
-      split,
-      vocabulary: compileVocabulary(source),
-      nfc: normalizers.length > 0,
+      ...(model.byte_fallback && !isByteLevel ? compileByteFallback(json) : compileByteLevel(json)),
       addedTokens: addedTokens.map(({ content, lstrip, rstrip, normalized }) => ({
         content,
         ...(lstrip && { lstrip }),
         ...(rstrip && { rstrip }),
         ...(normalized && { normalized }),
       })),
-      size: source.tokens.length,
     };
   } catch (error) {
     if (error instanceof UnsupportedPipeline) return undefined;
     throw error;
   }
+}
+
+function compileByteLevel(json: TokenizerJson): ByteLevelTables & { size: number } {
+  const { normalizers, steps } = pipelineOf(json);
+  const byteLevelLast = steps.length > 0 && steps.findIndex(({ type }) => type === 'ByteLevel') === steps.length - 1;
+  if (!byteLevelLast || normalizers.some(({ type }) => type !== 'NFC')) throw new UnsupportedPipeline('these steps');
+
+  const split = compileSplitter(steps.flatMap(rulesOf));
+  const source = readMergeList(json.model, decodeBytes);
+  const vocabulary = compileVocabulary(source);
+  return { kind: 'byte-level', split, vocabulary, nfc: normalizers.length > 0, size: source.tokens.length };
 }
 
 /** The rule that makes a piece of each match of a pattern in the tokenizers' own dialect. */

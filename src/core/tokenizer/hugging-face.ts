@@ -1,13 +1,12 @@
 import { Tokenizer as HuggingFaceTokenizer } from '@huggingface/tokenizers';
 import { AddedTokens, pairAt, pairsWithin } from './added-tokens';
 import { type Context, sliceAtCuts, type Tokenizer, TokenizerError } from './tokenizer';
-import { type Step, stepsOf, type TokenizerJson } from './tokenizer-json';
+import { METASPACE, pipelineOf, replacesSpace, type Step, type TokenizerJson } from './tokenizer-json';
 
 const SLICE = 2048;
 /** The library's time and stack grow with a stretch that cannot be cut. */
 const MAX_UNCUT = 2_000_000;
 
-const METASPACE = '▁';
 const BYTE_TOKEN = /^<0x([0-9A-F]{2})>$/;
 const PLAIN_LEFT = /[\p{L}\p{N}\p{P}\p{S}]/u;
 
@@ -48,10 +47,7 @@ export class LibraryTokenizer implements Tokenizer {
     const tokens = Array.isArray(json.model.vocab)
       ? json.model.vocab.map(([token]) => token)
       : Object.keys(json.model.vocab);
-    const normalizers = stepsOf(json.normalizer);
-    const steps = stepsOf(json.pre_tokenizer).filter(
-      (step) => !(splitsOnSpace(step) && normalizers.some(replacesSpace)),
-    );
+    const { normalizers, steps } = pipelineOf(json);
     const local =
       normalizers.every((step) => replacesSpace(step) || CHARACTERWISE_NORMALIZERS.includes(step.type)) &&
       steps.every(
@@ -119,14 +115,6 @@ export class LibraryTokenizer implements Tokenizer {
       base += slice.length;
     }
   }
-}
-
-function replacesSpace(step: Step): boolean {
-  return step.type === 'Replace' && step.pattern?.String === ' ' && step.content === METASPACE;
-}
-
-function splitsOnSpace(step: Step): boolean {
-  return step.type === 'Split' && step.pattern?.String === ' ' && !step.invert;
 }
 
 /** The first feature in which the library departs from the reference implementation. */

@@ -1,10 +1,11 @@
 import type { AddedToken } from './added-tokens';
+import type { ByteFallbackTables } from './bpe/byte-fallback';
 import type { ByteLevelTables } from './bpe/byte-level';
 import type { ClaudeTables } from './claude/scheme';
 import { utf8 } from './engine/utf8';
 
 /** A tokenizer compiled for the tuned engine. */
-export type Tables = (ByteLevelTables | ClaudeTables) & {
+export type Tables = (ByteLevelTables | ByteFallbackTables | ClaudeTables) & {
   addedTokens: AddedToken[];
   /** How many tokens the vocabulary has, without the added ones. */
   size: number;

@@ -26,7 +26,9 @@ export interface Step {
   behavior?: string;
   invert?: boolean;
   content?: string;
+  prepend?: string;
   replacement?: string;
+  prepend_scheme?: 'always' | 'first' | 'never';
   split?: boolean;
   use_regex?: boolean;
   add_prefix_space?: boolean;
@@ -34,7 +36,28 @@ export interface Step {
 }
 
 /** A step, or the steps of nested sequences, as a flat list. */
-export function stepsOf(step: Step | null | undefined): Step[] {
+function stepsOf(step: Step | null | undefined): Step[] {
   if (!step) return [];
   return step.type === 'Sequence' ? (step.normalizers ?? step.pretokenizers ?? []).flatMap(stepsOf) : [step];
+}
+
+/** What SentencePiece writes for a space. */
+export const METASPACE = '▁';
+
+/** The normalizers and the pre-tokenizers that have any effect, with Metaspace's older spelling made the newer. */
+export function pipelineOf(json: TokenizerJson): { normalizers: Step[]; steps: Step[] } {
+  const normalizers = stepsOf(json.normalizer);
+  const findsNothing = ({ type, pattern, invert }: Step): boolean =>
+    type === 'Split' && pattern?.String === ' ' && !invert && normalizers.some(replacesSpace);
+  const steps = stepsOf(json.pre_tokenizer)
+    .filter((step) => !findsNothing(step))
+    .map((step): Step => {
+      if (step.type !== 'Metaspace') return step;
+      return { ...step, prepend_scheme: step.add_prefix_space === false ? 'never' : (step.prepend_scheme ?? 'always') };
+    });
+  return { normalizers, steps };
+}
+
+export function replacesSpace(step: Step): boolean {
+  return step.type === 'Replace' && step.pattern?.String === ' ' && step.content === METASPACE;
 }

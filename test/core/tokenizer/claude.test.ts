@@ -2,13 +2,11 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { compileClaudePieces } from '../../../src/core/tokenizer/claude/compile';
-import { tokenizerOf } from '../../../src/core/tokenizer/open';
-import { deserializeTables, serializeTables } from '../../../src/core/tokenizer/tables';
 import { sharedModel } from '../../support/paths';
 import { mixedText } from '../../support/samples';
 import { describeShared } from '../../support/shared';
 import { countByTheRules } from './claude-rules';
-import { check, expectConsistent, expectEditsEqualFreshCounts } from './properties';
+import { check, expectConsistent, expectEditsEqualFreshCounts, opened, tokensOf } from './properties';
 
 const FRAGMENTS = [
   ...["'s", "'t", "'d", "'m", "'re", "'ve", "'S", '’s', '‘', '“', '”', ' (', ') ', ', ', ' - ', ' "', '²', '१'],
@@ -16,8 +14,7 @@ const FRAGMENTS = [
   ...['⟨bow⟩', '\ufdd0', '\ud83d', '\ude00', '\u202f', '\u302a', '👍', '😀'],
 ];
 
-const open = (text) => tokenizerOf(deserializeTables(serializeTables(compileClaudePieces(text))), []);
-const tokensOf = (tokenizer, text) => tokenizer.ends(text).map((end, index, ends) => text.slice(ends[index - 1], end));
+const open = (text) => opened(compileClaudePieces(text));
 const fileOf = (...pieces) =>
   JSON.stringify({ meta: {}, tokens: { all: Object.fromEntries(pieces.map((piece) => [piece, {}])) } });
 

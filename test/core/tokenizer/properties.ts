@@ -1,10 +1,21 @@
 import fc from 'fast-check';
 import { expect } from 'vitest';
+import { tokenizerOf } from '../../../src/core/tokenizer/open';
+import { deserializeTables, serializeTables } from '../../../src/core/tokenizer/tables';
 import { TokenIndex } from '../../../src/core/tokenizer/token-index';
 import { randomFrom, randomText } from '../../support/samples';
 
 export const check = (arbitrary, assertion, numRuns = 600) =>
   fc.assert(fc.property(arbitrary, assertion), { seed: 20, numRuns });
+
+/** The tokenizer of some tables, after their way through the store. */
+export function opened(compiled) {
+  const tables = deserializeTables(serializeTables(compiled));
+  return tokenizerOf(tables, tables.addedTokens);
+}
+
+export const tokensOf = (tokenizer, text) =>
+  tokenizer.ends(text).map((end, index, ends) => text.slice(ends[index - 1], end));
 
 /** Every cut that is allowed adds up, and there is an end for each token, in order. */
 export function expectConsistent(tokenizer, text) {

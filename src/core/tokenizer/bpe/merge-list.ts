@@ -8,8 +8,12 @@ type Decoder = (spelling: string, bytes: Uint8Array) => number;
 
 const MAX_BYTES_PER_UNIT = 3;
 
-/** Reads the vocabulary and the list of merges of a `tokenizer.json`. */
-export function readMergeList(model: TokenizerJson['model'], decode: Decoder): VocabularySource {
+/** Reads the vocabulary and the merges of a `tokenizer.json`, which are refused if one joins a token that `isInert`. */
+export function readMergeList(
+  model: TokenizerJson['model'],
+  decode: Decoder,
+  isInert?: (spelling: string) => boolean,
+): VocabularySource {
   const vocab = model.vocab as Record<string, number>;
   const merges = model.merges!;
   const idOf = (spelling: string | undefined): number => {
@@ -38,6 +42,7 @@ export function readMergeList(model: TokenizerJson['model'], decode: Decoder): V
     const merge = merges[rank]!;
     const sides = typeof merge === 'string' ? merge.split(' ') : merge;
     addPair(ranks, idOf(sides[0]), idOf(sides[1]), rank + 1);
+    if (isInert && sides.some(isInert)) throw new UnsupportedPipeline('a merge of byte tokens');
   }
 
   return {

@@ -45,19 +45,21 @@ function cutAtSeams(joins: Int32Array, workspace: Workspace, pieceCount: number)
   for (let piece = 0, start = 0; piece < pieceCount; piece++) {
     const end = coarser[piece]!;
     for (let at = end - start < MIN_LENGTH ? end : start + 3; at < end; at++) {
-      const first = bytes[at]!;
-      if (first < FIRST_WIDE_BYTE) continue;
-      const left = threeBytes(bytes, at - 3);
-      const right = threeBytes(bytes, at);
-      const last = left & 0xff;
+      if (bytes[at]! < FIRST_WIDE_BYTE) continue;
       ends[count] = at;
-      count +=
-        1 ^ (has(joins, left, right) | has(joins, left, first) | has(joins, last, right) | has(joins, last, first));
+      count += isSeam(joins, threeBytes(bytes, at - 3), threeBytes(bytes, at));
       at += 2;
     }
     ends[count++] = start = end;
   }
   return count;
+}
+
+/** 1 if no merge joins these three bytes to those three, which start a wide character; else 0. */
+export function isSeam(joins: Int32Array, left: number, right: number): number {
+  const last = left & 0xff;
+  const first = right >> 16;
+  return 1 ^ (has(joins, left, right) | has(joins, left, first) | has(joins, last, right) | has(joins, last, first));
 }
 
 function has(joins: Int32Array, left: number, right: number): number {

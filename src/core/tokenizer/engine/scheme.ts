@@ -27,6 +27,6 @@ export interface Rewrite {
   apply(text: string, before: Before): string;
   /** Turns `ends[first…]`, offsets into the changed text plus `base`, into offsets into `text`. Absent if they stay. */
   restoreOffsets?(text: string, base: number, ends: number[], first: number): void;
-  /** It changes a text that follows an added token. */
+  /** It depends on what stands before the text. */
   marksStart?: boolean;
 }

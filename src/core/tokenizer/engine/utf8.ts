@@ -15,3 +15,10 @@ export function codePointAt(bytes: Uint8Array, at: number): number {
   for (let next = 1; next < ones; next++) point = (point << 6) | (bytes[at + next]! & 0x3f);
   return point;
 }
+
+/** The bytes of a character below U+10000 as one number, with the last byte lowest. */
+export function packedBytesOf(unit: number): number {
+  if (unit < 0x80) return unit;
+  const lastTwo = ((unit & 0xfc0) << 2) | (unit & 0x3f);
+  return unit < 0x800 ? 0xc080 | lastTwo : 0xe08080 | ((unit & 0xf000) << 4) | lastTwo;
+}

@@ -1,0 +1,54 @@
+import { continuesCharacter, utf8 } from '../engine/utf8';
+import { UnsupportedPipeline } from '../split/program';
+import { METASPACE, pipelineOf, replacesSpace, type TokenizerJson } from '../tokenizer-json';
+import type { ByteFallbackTables } from './byte-fallback';
+import { readMergeList } from './merge-list';
+import { compileVocabulary, coversUtf8 } from './vocabulary';
+
+const SPACE_BYTE = 0x20;
+const BYTE_TOKEN = /^<0x[0-9A-F]{2}>$/;
+
+/** Compiles BPE with byte fallback, whose spaces a normalizer or a Metaspace pre-tokenizer replaces. */
+export function compileByteFallback(json: TokenizerJson): ByteFallbackTables & { size: number } {
+  const { model } = json;
+  const { normalizers, steps } = pipelineOf(json);
+  const prepends = normalizers.filter(({ type, prepend }) => type === 'Prepend' && prepend === METASPACE).length;
+  const replaces = normalizers.filter(replacesSpace).length;
+  const metaspace = steps.find(({ type, replacement }) => type === 'Metaspace' && replacement === METASPACE);
+  const known = prepends + replaces === normalizers.length && steps.length === (metaspace ? 1 : 0);
+  if (!known || prepends > Math.min(replaces, 1) || !(replaces || metaspace) || model.ignore_merges) {
+    throw new UnsupportedPipeline('this use of byte fallback');
+  }
+
+  // With a token for every byte nothing is ever unknown, so `unk_token` and `fuse_unk` do not matter.
+  const has = (spelling: string): boolean => Object.hasOwn(model.vocab, spelling);
+  const hasByte = (byte: number): boolean =>
+    has(`<0x${byte.toString(16).toUpperCase().padStart(2, '0')}>`) || (byte < 0x80 && has(String.fromCharCode(byte)));
+  if (!has(METASPACE) || !coversUtf8(hasByte)) throw new UnsupportedPipeline('a vocabulary without every byte');
+
+  // A token spans two bytes only if some merge joins a token that ends in one to a token that starts with the other.
+  const breaks = Uint8Array.from({ length: 1 << 16 }, (_, pair) => Number(!continuesCharacter(pair & 0xff)));
+  const source = readMergeList(model, decode, (side) => side.length === 6 && BYTE_TOKEN.test(side));
+  const vocabulary = compileVocabulary({
+    ...source,
+    fromCharacters: true,
+    onMerge(token, at) {
+      const splits = token[at] === SPACE_BYTE && metaspace !== undefined && metaspace.split !== false;
+      if (!splits) breaks[(token[at - 1]! << 8) | token[at]!] = 0;
+    },
+  });
+
+  return {
+    kind: 'byte-fallback',
+    vocabulary,
+    breaks,
+    normalizesSpaces: replaces > 0,
+    prepends: prepends > 0,
+    prependScheme: metaspace?.prepend_scheme ?? 'never',
+    size: source.tokens.length,
+  };
+}
+
+function decode(spelling: string, bytes: Uint8Array): number {
+  return spelling.includes(' ') ? 0 : utf8.encodeInto(spelling.replaceAll(METASPACE, ' '), bytes).written;
+}
