@@ -1,4 +1,4 @@
-import { isExact } from '../core/basis';
+import { resultOf } from '../core/views/result';
 import { formatCount, formatTokens, plural } from '../core/views/wording';
 import type { FileCount } from '../node/files/count-file';
 import { countListed, describeSkipped, folderCountOf } from '../node/files/count-folder';
@@ -60,20 +60,5 @@ export async function count(paths: string[], options: CountOptions): Promise<num
 }
 
 function toJson(file: string, { summary, error, remarks }: FileCount): object {
-  if (!summary) return { file, error: describeRemark(file, error!) };
-  const { model, kind, basis, caveats, tokens, breakdown, requests, notes } = summary;
-  const unlessEmpty = <T>(items: T[]): T[] | undefined => (items.length > 0 ? items : undefined);
-  return {
-    file,
-    model: model.id,
-    kind,
-    exact: isExact(basis),
-    basis,
-    tokens,
-    breakdown,
-    requests,
-    reasons: unlessEmpty(caveats.map(({ message }) => message)),
-    notes: unlessEmpty(notes),
-    problems: unlessEmpty(remarks),
-  };
+  return summary ? { file, ...resultOf(summary, remarks) } : { file, error: describeRemark(file, error!) };
 }

@@ -1,7 +1,7 @@
 import { Chooser } from '../core/count/chooser';
 import { DEFAULT_MODEL } from '../core/models/catalogue';
 import { fileTypeOf } from '../core/sources/file-type';
-import { countFile, type FileCount } from '../node/files/count-file';
+import { countFile, type FileCount, type FileOptions } from '../node/files/count-file';
 import { DiskLoader } from '../node/models/loader';
 import { openRegistry, resolveModel } from '../node/models/resolve';
 import { Store } from '../node/models/store';
@@ -24,10 +24,11 @@ export class FileCounter {
     });
   }
 
-  count(path: string, asText = false): Promise<FileCount> {
+  count(path: string, asText = false, onRequest?: FileOptions['onRequest']): Promise<FileCount> {
     return countFile(path === '-' ? STANDARD_INPUT : path, {
       type: asText ? 'text' : fileTypeOf(path),
       chooser: this.chooser,
+      onRequest,
       ensure: this.downloads.ensure,
     });
   }

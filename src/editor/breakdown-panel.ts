@@ -1,7 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { posix } from 'node:path';
 import * as vscode from 'vscode';
-import { GROUPS, type Range } from '../core/count/report';
+import { GROUPS } from '../core/count/report';
+import type { Range } from '../core/text/chunked-text';
 import { type Opened, type Order, PAGE } from '../core/views/outline';
 import { type Compared, type HostMessage, PANEL_COMMANDS, type PanelMessage, type Subject } from '../panel/protocol';
 import type { ActiveCount } from './active-count';

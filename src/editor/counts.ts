@@ -1,8 +1,8 @@
 import * as vscode from 'vscode';
-import type { Range } from '../core/count/report';
 import { DEFAULT_MODEL } from '../core/models/catalogue';
 import type { ModelEntry, Registry } from '../core/models/registry';
 import { fileTypeOf } from '../core/sources/file-type';
+import type { Range } from '../core/text/chunked-text';
 import type { Position } from '../core/text/source-text';
 import { openRegistry, resolveModel } from '../node/models/resolve';
 import type { Remote } from '../node/thread';

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { describeUse, excessOf } from '../core/budgets/budget';
-import { type Problem, warningAt } from '../core/count/report';
+import { type Problem, warningAt } from '../core/problem';
 import type { ActiveCount, ActiveState } from './active-count';
 import { type Counts, toRange } from './counts';
 import { Feature } from './feature';
@@ -25,7 +25,10 @@ export class Diagnostics extends Feature {
     const { document, status, budget } = state;
     const overBudget = status.error ? undefined : budget.filter(excessOf).map(describeUse)[0];
     const problems = overBudget
-      ? [warningAt({ start: 0, end: Math.min(document.lineAt(0).text.length, 200) }, overBudget), ...status.problems]
+      ? [
+          warningAt({ start: 0, end: Math.min(document.lineAt(0).text.length, 200) }, 'over-budget', overBudget),
+          ...status.problems,
+        ]
       : status.problems;
     if (problems.length === 0 && !this.collection.get(document.uri)?.length) return;
     this.collection.set(

@@ -1,12 +1,11 @@
 import { Chooser } from '../core/count/chooser';
-import { countRequest, RequestReport } from '../core/count/counted-request';
+import { CountedRequest, countRequest } from '../core/count/counted-request';
 import type { JsonNode } from '../core/json/node';
 import { parseJson } from '../core/json/parse';
 import { ModelError, ModelMissing } from '../core/models/errors';
 import { type ModelEntry, type Registry, TEXT_MODEL } from '../core/models/registry';
-import { Invalid, optional, required } from '../core/request/fields';
-import { readRequest } from '../core/request/read';
-import { asChat } from '../core/request/bodies';
+import { Fields, Invalid } from '../core/request/fields';
+import { readChat } from '../core/request/read';
 import { TokenizerError } from '../core/tokenizer/tokenizer';
 import type { DiskLoader } from '../node/models/loader';
 import { type Answer, COUNT_TOKENS, refuse, type Route, unavailable } from './protocol';
@@ -47,21 +46,22 @@ function parseBody(bytes: Uint8Array): JsonNode | string {
   } catch {
     return 'It is not UTF-8.';
   }
-  const { roots, error } = parseJson(text, { strict: true });
+  const { roots, error } = parseJson(text, { grammar: 'strict' });
   if (error) return `${error.message} (at character ${error.start + 1})`;
   return roots.length === 1 ? roots[0]! : 'It must hold exactly one value.';
 }
 
 function count(route: Route, body: JsonNode, library: DiskLoader, registry: Registry): Answer {
   const isMessages = route === COUNT_TOKENS;
-  const name = (isMessages ? optional : required)(body, 'model', 'string')?.text ?? '';
-  const messages = (isMessages ? required : optional)(body, 'messages', 'array');
+  const fields = new Fields(body, undefined, []);
+  const name = fields[isMessages ? 'optional' : 'required']('model', 'string')?.text ?? '';
+  const messages = fields[isMessages ? 'required' : 'optional']('messages', 'array');
   // Beside messages, `text` may be another API's options for the reply.
   const text =
     isMessages || (messages && body.get('text')?.type === 'object')
       ? undefined
-      : optional(body, 'text', 'string')?.text;
-  const request = text === undefined && messages ? readRequest(asChat(body)) : undefined;
+      : fields.optional('text', 'string')?.text;
+  const request = text === undefined && messages ? readChat(body) : undefined;
   for (const { message, node } of request?.mistakes ?? []) throw new Invalid(message, node);
 
   const entry = registry.named(name);
@@ -74,7 +74,7 @@ function count(route: Route, body: JsonNode, library: DiskLoader, registry: Regi
   }
   if (text === undefined && !request) return refuse(route, 400, 'send `text` or `messages`');
   if (text !== undefined && Buffer.byteLength(text) > MAX_TEXT_BYTES) return refuse(route, 413, 'text too long');
-  const unreadable = request?.images.find(({ part }) => part.skipped);
+  const unreadable = request?.images.find(({ part }) => part.unread);
   if (unreadable)
     return refuse(
       route,
@@ -84,7 +84,7 @@ function count(route: Route, body: JsonNode, library: DiskLoader, registry: Regi
 
   const choice = new Chooser(library, registry, { chosen: entry }).choose();
   const report = request && countRequest(request, choice);
-  if (report && !(report instanceof RequestReport)) return refuse(route, 400, report[0]!.message);
+  if (report && !(report instanceof CountedRequest)) return refuse(route, 400, report[0]!.message);
   const tokens = report?.total ?? choice.tokenizer.count(text!);
   const exact = (report?.caveats() ?? choice.caveats).length === 0;
   return { status: 200, body: isMessages ? { input_tokens: tokens } : { model: entry.id, tokens }, exact };

@@ -1,5 +1,5 @@
 import type { ComponentChildren, JSX } from 'preact';
-import type { Range } from '../core/count/report';
+import type { Range } from '../core/text/chunked-text';
 import { formatCount, formatTokens } from '../core/views/wording';
 import { Comparison, type ComparisonProps } from './comparison';
 import { Dataset } from './dataset';

@@ -1,4 +1,5 @@
-import type { Range, Summary } from '../core/count/report';
+import type { Summary } from '../core/count/report';
+import type { Range } from '../core/text/chunked-text';
 import type { Opened, Order } from '../core/views/outline';
 import type { Overview } from '../worker/service';
 

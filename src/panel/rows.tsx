@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import type { Range } from '../core/count/report';
+import type { Range } from '../core/text/chunked-text';
 import type { Line } from '../core/views/outline';
 import { formatCount, formatShare, plural, titleOf } from '../core/views/wording';
 import { Icon, Meter } from './parts';

@@ -1,13 +1,13 @@
 import { Chooser, type Preferences } from '../core/count/chooser';
-import type { RequestReport } from '../core/count/counted-request';
-import type { Range, Status, Summary } from '../core/count/report';
+import type { CountedRequest } from '../core/count/counted-request';
+import type { Status, Summary } from '../core/count/report';
 import { Document } from '../core/document/document';
 import { TextCounter } from '../core/document/text-counter';
 import { printNode } from '../core/json/node';
 import { promptText } from '../core/models/formats/prompt';
 import type { ModelEntry, RegistrySettings } from '../core/models/registry';
 import type { FileType } from '../core/sources/file-type';
-import type { Edit } from '../core/text/chunked-text';
+import type { Edit, Range } from '../core/text/chunked-text';
 import type { Position, Size } from '../core/text/source-text';
 import type { TokenRun } from '../core/tokenizer/token-index';
 import { type Hint, hintsIn, type Hover, hoverAt } from '../core/views/annotations';
@@ -90,7 +90,7 @@ export class CountService {
       ...status,
       selected:
         selections.length > 0 ? document.tokensOf(selections.map((span) => rangeOf(document, span))) : undefined,
-      current: status.summary?.kind === 'dataset' ? this.reportAt(id, cursor)?.outcome().summary : undefined,
+      current: status.summary?.kind === 'dataset' ? this.requestAt(id, cursor)?.outcome().summary : undefined,
     };
   }
 
@@ -114,20 +114,20 @@ export class CountService {
       outline: tree && outlineOf(tree, opened, offset),
       size: document.counter instanceof TextCounter ? document.text.size() : undefined,
       statistics:
-        status.summary?.kind === 'dataset' && !status.error ? statisticsOf(document.counter!.entries()) : undefined,
+        status.summary?.kind === 'dataset' && !status.error ? statisticsOf(document.counter!.sizes()) : undefined,
     };
   }
 
   /** The prompt of the request at the cursor, or why there is none. */
   prompt(id: string, cursor: Position): { text: string } | { error: string } {
     const { error } = this.documentOf(id).status();
-    const report = this.reportAt(id, cursor);
+    const report = this.requestAt(id, cursor);
     return !report ? { error: error?.message ?? 'There is no request here.' } : { text: promptText(report.prompt) };
   }
 
   /** The request at the cursor, as strict JSON with any variables filled in, and its count. */
   request(id: string, cursor: Position): { json: string; summary: Summary } | undefined {
-    const report = this.reportAt(id, cursor);
+    const report = this.requestAt(id, cursor);
     return report && { json: printNode(report.request.node), summary: report.outcome().summary };
   }
 
@@ -135,7 +135,7 @@ export class CountService {
   tokensIn(id: string, range: Range, cursor?: Position): TokenRun | undefined {
     const document = this.documentOf(id);
     if (document.status().error) return undefined;
-    if (cursor !== undefined) return this.reportAt(id, cursor)?.tokens.tokensIn(range);
+    if (cursor !== undefined) return this.requestAt(id, cursor)?.tokens.tokensIn(range);
     return document.counter instanceof TextCounter ? document.counter.index.tokensIn(range) : undefined;
   }
 
@@ -154,9 +154,9 @@ export class CountService {
     return summary ?? error!.message;
   }
 
-  private reportAt(id: string, cursor: Position): RequestReport | undefined {
+  private requestAt(id: string, cursor: Position): CountedRequest | undefined {
     const document = this.documentOf(id);
-    return document.status().error ? undefined : document.reportAt(document.text.offsetAt(cursor));
+    return document.status().error ? undefined : document.requestAt(document.text.offsetAt(cursor));
   }
 
   private documentOf(id: string): Document {

@@ -1,8 +1,8 @@
 import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
-import { fileTypeOf } from '../../src/core/sources/file-type';
 import { promptText } from '../../src/core/models/formats/prompt';
+import { fileTypeOf } from '../../src/core/sources/file-type';
 import { allRows, load, open, promptOf, rowsThatDoNotAddUp, sum, tokensOf } from '../support/counting';
 import {
   ALL_MODELS,
@@ -31,7 +31,7 @@ function expectLine(expected, model) {
     return undefined;
   }
   expect(error, expected.request).toBeUndefined();
-  expect(promptText(document.reportAt(0).prompt), expected.request).toBe(expected.prompt);
+  expect(promptText(document.requestAt(0).prompt), expected.request).toBe(expected.prompt);
   expect(rowsThatDoNotAddUp(document.treeAt(0)), expected.request).toEqual([]);
   expect(document.treeAt(0).children.map(({ tokens }) => tokens)).toEqual(Object.values(summary.breakdown));
   return summary;

@@ -12,7 +12,7 @@ export const library = new DiskLoader(new Store(), DIST);
 export const load = (name = DEFAULT_MODEL) => library.load(resolveModel(name));
 
 /** A document as the editor has it. With `model`, that one counts whatever the text names. */
-export function open(text, { type = 'json', model = undefined, details = {} } = {}) {
+export function open(text, { type = 'json', model = undefined, details = {}, include = undefined } = {}) {
   const registry = openRegistry({ details });
   const preferences = {
     chosen: resolveModel(model ?? DEFAULT_MODEL, registry),
@@ -23,12 +23,13 @@ export function open(text, { type = 'json', model = undefined, details = {} } = 
     typeof text === 'string' ? text : JSON.stringify(text, null, 2),
     type,
     new Chooser(library, registry, preferences),
+    include,
   );
 }
 
 export const statusOf = (text, options) => open(text, options).status();
 export const tokensOf = (text, options) => statusOf(text, options).summary.tokens;
-export const promptOf = (text, options) => promptText(open(text, options).reportAt(0).prompt);
+export const promptOf = (text, options) => promptText(open(text, options).requestAt(0).prompt);
 
 export function replaceIn(document, old, text) {
   const start = document.wholeText().indexOf(old);

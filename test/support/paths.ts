@@ -11,11 +11,14 @@ export const hasShared = existsSync(join(SHARED, 'conformance'));
 export const sharedModel = (name) => join(SHARED, 'models', name);
 export const conformancePath = (...names) => join(SHARED, 'conformance', ...names);
 export const readConformance = (...names) => readFileSync(conformancePath(...names), 'utf8');
-export const conformanceLines = (name) =>
-  readConformance(name)
+const jsonLines = (text) =>
+  text
     .trim()
     .split('\n')
     .map((line) => JSON.parse(line));
+export const conformanceLines = (name) => jsonLines(readConformance(name));
+export const recordedLines = (name) => jsonLines(readFileSync(join(SHARED, 'recorded', name), 'utf8'));
+export const capturePath = (name) => join(SHARED, 'captures', name);
 
 const STAND_INS = ['glm-5.2', 'nemotron-3-ultra', 'minimax-m3', 'laguna-s-2.1', 'hy3', 'qwen3', 'llama-3.1'];
 export const BYTE_LEVEL_JSON = ['deepseek-v4', 'mimo-v2.5', ...STAND_INS.map((name) => `stand-in/${name}`)];

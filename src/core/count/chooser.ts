@@ -1,4 +1,5 @@
 import { ModelMissing } from '../models/errors';
+import type { Serving } from '../models/formats/prompt';
 import type { Model, ModelLoader } from '../models/model';
 import type { ModelEntry, Registry } from '../models/registry';
 import { preview } from '../views/wording';
@@ -6,7 +7,9 @@ import type { ModelInfo } from './report';
 
 export interface Choice extends Model {
   info: ModelInfo;
-  entry: ModelEntry;
+  serving: Serving;
+  /** The named model, if this one stands in only because that one is not on disk. */
+  missing?: ModelEntry[];
 }
 
 export interface Preferences {
@@ -16,14 +19,14 @@ export interface Preferences {
   override?: ModelEntry;
   /** Lets the chosen model stand in for a named one that is not on disk. */
   standIn?: boolean;
+  /** Why the chosen model is the one. */
+  reason?: string;
 }
 
 const MAX_NAMES = 256;
 
 /** Decides which model counts what. */
 export class Chooser {
-  /** Named models that the chosen one has stood in for. */
-  readonly missing = new Map<string, ModelEntry>();
   private readonly choices = new Map<string | undefined, Choice>();
 
   constructor(
@@ -43,13 +46,15 @@ export class Chooser {
   }
 
   private decide(name: string | undefined): Choice {
-    const { chosen, override, standIn } = this.preferences;
-    if (!name) return this.use(chosen, 'It is the chosen model.');
-    if (override) return this.use(override, 'It was picked for this file.', true);
-
+    const { chosen, override, standIn, reason } = this.preferences;
+    if (!name) return this.use(chosen, reason ?? 'It is the chosen model.');
     const named = this.registry.named(name);
+    if (override) {
+      // A body that is written for the hosted API keeps that API's rules, whichever model counts it.
+      const serving = named?.isHosted ? named : override;
+      return { ...this.use(override, 'It was picked for this file.', true), serving };
+    }
     if (named && (!standIn || this.loader.load(named))) return this.use(named, 'The request names it.');
-    if (named) this.missing.set(named.id, named);
 
     const cause = named ? `${named.label} is not downloaded` : `"${preview(name, 60)}" is not a known model`;
     const caveat = `${cause}, so ${chosen.label} stood in for it.`;
@@ -58,6 +63,8 @@ export class Chooser {
     const details = this.registry.detailsFor(named ? [name, named.id] : [name]);
     return {
       ...choice,
+      missing: named && [named],
+      serving: { isHosted: named?.isHosted },
       info: { id: chosen.id, label: chosen.label, reason: caveat, ...details },
       caveats: [{ code: 'stand-in', message: caveat }, ...choice.caveats],
     };
@@ -67,6 +74,6 @@ export class Chooser {
     const model = this.loader.load(entry);
     if (!model) throw new ModelMissing(entry);
     const { id, label, contextWindow, inputPrice } = entry;
-    return { ...model, entry, info: { id, label, reason, isPicked, contextWindow, inputPrice } };
+    return { ...model, serving: entry, info: { id, label, reason, isPicked, contextWindow, inputPrice } };
   }
 }

@@ -1,8 +1,10 @@
-import type { Segment } from '../models/formats/prompt';
+import type { Charge, Passage, Segment } from '../models/formats/prompt';
+import { type Group, Part } from '../request/part';
 import { type Origin, spansOf, textOf } from '../template/python/traced';
 import type { Edit, Range } from '../text/chunked-text';
 import { firstTokenFrom, TokenIndex, type TokenRun } from '../tokenizer/token-index';
 import type { Tokenizer } from '../tokenizer/tokenizer';
+import { type Breakdown, emptyBreakdown } from './report';
 
 /** Up to here a segment is simply tokenised again. */
 const SHORT = 4096;
@@ -15,56 +17,57 @@ interface Tokenised {
   tokens: number[] | TokenIndex;
 }
 
+interface CountedPassage {
+  passage: Passage;
+  segments: Segment[];
+  tokenised: Tokenised[];
+  charges: Charge[];
+  total: number;
+  breakdown: Breakdown | undefined;
+}
+
 /** A prompt's tokens. Given the next version of the prompt, it recounts only what differs. */
 export class PromptTokens {
   total = 0;
-  private segments: Segment[] = [];
-  private tokenised: Tokenised[] = [];
+  private counted: CountedPassage[] = [];
 
   constructor(readonly tokenizer: Tokenizer) {}
 
-  update(segments: Segment[]): void {
-    const old = this.tokenised;
-    const same = (before: Tokenised | undefined, { text, plain = false }: Segment): boolean =>
-      before?.plain === plain && before.text === textOf(text);
-    const shared = Math.min(old.length, segments.length);
-    let head = 0;
-    while (head < shared && same(old[head], segments[head]!)) head++;
-    let tail = 0;
-    while (head + tail < shared && same(old.at(-1 - tail), segments.at(-1 - tail)!)) tail++;
-
+  update(passages: Passage[]): void {
+    const old = this.counted;
     // Should tokenising fail, nothing half-edited is left to be reused.
-    this.tokenised = [];
-    this.tokenised = segments.map((segment, index) => {
-      if (index < head) return old[index]!;
-      if (index >= segments.length - tail) return old[index - segments.length + old.length]!;
-      return this.tokenise(segment, index < old.length - tail ? old[index] : undefined);
-    });
-    this.segments = segments;
-    this.total = this.tokenised.reduce((sum, { tokens }) => sum + countOf(tokens), 0);
+    this.counted = [];
+    const [head, tail] = sharedEnds(old, passages, (before, passage) => before.passage === passage);
+    const changed = this.count(passages.slice(head, passages.length - tail), old.slice(head, old.length - tail));
+    this.counted = old.length === 0 ? changed : old.slice(0, head).concat(changed, old.slice(old.length - tail));
+    this.total = 0;
+    for (const { total } of this.counted) this.total += total;
   }
 
-  /** The tokens of each origin that wrote anything. A token goes to the origin of its middle. */
+  charges(): Charge[] {
+    const all: Charge[] = [];
+    for (const { charges } of this.counted) for (const charge of charges) all.push(charge);
+    return all;
+  }
+
+  breakdown(): Breakdown {
+    const sum = emptyBreakdown();
+    for (const counted of this.counted) {
+      const own = (counted.breakdown ??= breakdownOf(counted));
+      sum.system += own.system;
+      sum.messages += own.messages;
+      sum.tools += own.tools;
+      sum.images += own.images;
+      sum.template += own.template;
+    }
+    return sum;
+  }
+
+  /** The tokens of each origin that wrote anything. */
   tally(): Tally {
     const tally: Tally = new Map();
-    const add = (origin: Origin | undefined, tokens: number): void =>
-      void tally.set(origin, (tally.get(origin) ?? 0) + tokens);
-    this.segments.forEach(({ text }, index) => {
-      const { tokens } = this.tokenised[index]!;
-      if (typeof text === 'string' || !text.parts)
-        return add(typeof text === 'string' ? undefined : text.origin, countOf(tokens));
-      const spans = spansOf(text);
-      const indexed = tokens instanceof TokenIndex ? tokens.tokensBefore(spans.map(({ end }) => end)) : undefined;
-      let before = 0;
-      spans.forEach(({ end, origin }, span) => {
-        const upTo =
-          span === spans.length - 1
-            ? countOf(tokens)
-            : (indexed?.[span] ?? firstTokenFrom(tokens as number[], end, before));
-        add(origin, upTo - before);
-        before = upTo;
-      });
-    });
+    for (const counted of this.counted)
+      share(counted, (origin, tokens) => tally.set(origin, (tally.get(origin) ?? 0) + tokens));
     return tally;
   }
 
@@ -73,7 +76,7 @@ export class PromptTokens {
     let run: TokenRun | undefined;
     let start = 0;
     let before = 0;
-    for (const { text, tokens } of this.tokenised) {
+    for (const { text, tokens } of this.counted.flatMap(({ tokenised }) => tokenised)) {
       if (start < range.end && start + text.length > range.start) {
         const own =
           tokens instanceof TokenIndex
@@ -88,6 +91,57 @@ export class PromptTokens {
     return run ?? { first: 0, start: 0, ends: [] };
   }
 
+  /** Counts the passages that stand where `old` did. */
+  private count(passages: Passage[], old: CountedPassage[]): CountedPassage[] {
+    const known = old.length > 1 ? new Map(old.map((counted) => [counted.passage, counted])) : undefined;
+    const kept = passages.map((passage) => {
+      const counted = known?.get(passage);
+      return counted && known!.delete(passage) ? counted : undefined;
+    });
+    const replaced = (known ? [...known.values()] : old).flatMap(({ tokenised }) => tokenised);
+
+    const fresh: CountedPassage[] = [];
+    const segments: Segment[] = [];
+    const all = passages.map((passage, index) => {
+      if (kept[index]) return kept[index];
+      const counted: CountedPassage = {
+        passage,
+        segments: [],
+        tokenised: [],
+        charges: [],
+        total: 0,
+        breakdown: undefined,
+      };
+      for (const piece of passage) {
+        if ('text' in piece) segments.push((counted.segments[counted.segments.length] = piece));
+        else counted.total += (counted.charges[counted.charges.length] = piece).tokens;
+      }
+      fresh.push(counted);
+      return counted;
+    });
+
+    const tokenised = this.tokeniseAll(segments, replaced);
+    let taken = 0;
+    for (const counted of fresh) {
+      counted.tokenised = tokenised.slice(taken, (taken += counted.segments.length));
+      for (const { tokens } of counted.tokenised) counted.total += countOf(tokens);
+    }
+    return all;
+  }
+
+  private tokeniseAll(segments: Segment[], old: Tokenised[]): Tokenised[] {
+    const [head, tail] = sharedEnds(
+      old,
+      segments,
+      (before, { text, plain = false }) => before.plain === plain && before.text === textOf(text),
+    );
+    return segments.map((segment, index) => {
+      if (index < head) return old[index]!;
+      if (index >= segments.length - tail) return old[index - segments.length + old.length]!;
+      return this.tokenise(segment, index < old.length - tail ? old[index] : undefined);
+    });
+  }
+
   private tokenise(segment: Segment, old: Tokenised | undefined): Tokenised {
     const text = textOf(segment.text);
     const plain = segment.plain ?? false;
@@ -97,6 +151,47 @@ export class PromptTokens {
     old.tokens.edit(difference(old.text, text));
     return { text, plain, tokens: old.tokens };
   }
+}
+
+/** How many items two lists have in common at their start, and then at their end. */
+function sharedEnds<A, B>(before: A[], after: B[], same: (a: A, b: B) => boolean): [head: number, tail: number] {
+  const shared = Math.min(before.length, after.length);
+  let head = 0;
+  while (head < shared && same(before[head]!, after[head]!)) head++;
+  let tail = 0;
+  while (head + tail < shared && same(before[before.length - 1 - tail]!, after[after.length - 1 - tail]!)) tail++;
+  return [head, tail];
+}
+
+/** Hands out a passage's tokens. A token goes to the origin of its middle. */
+function share(
+  { segments, tokenised, charges }: CountedPassage,
+  add: (origin: Origin | undefined, tokens: number) => unknown,
+): void {
+  for (const { origin, tokens } of charges) add(origin, tokens);
+  segments.forEach(({ text }, index) => {
+    const { tokens } = tokenised[index]!;
+    if (typeof text === 'string' || !text.parts)
+      return add(typeof text === 'string' ? undefined : text.origin, countOf(tokens));
+    const spans = spansOf(text);
+    const indexed = tokens instanceof TokenIndex ? tokens.tokensBefore(spans.map(({ end }) => end)) : undefined;
+    let before = 0;
+    spans.forEach(({ end, origin }, span) => {
+      const upTo =
+        span === spans.length - 1
+          ? countOf(tokens)
+          : (indexed?.[span] ?? firstTokenFrom(tokens as number[], end, before));
+      add(origin, upTo - before);
+      before = upTo;
+    });
+  });
+}
+
+function breakdownOf(counted: CountedPassage): Breakdown {
+  const breakdown = emptyBreakdown();
+  const groupOf = (origin: Origin | undefined): Group => (origin instanceof Part ? origin.group : 'template');
+  share(counted, (origin, tokens) => (breakdown[groupOf(origin)] += tokens));
+  return breakdown;
 }
 
 function countOf(tokens: number[] | TokenIndex): number {

@@ -1,14 +1,17 @@
 import type { Basis, Caveat } from '../basis';
 import type { ModelDetails } from '../models/details';
 import type { ModelEntry } from '../models/registry';
-import type { PartKind } from '../request/request';
+import type { Problem } from '../problem';
+import type { PartKind } from '../request/part';
 import type { Range } from '../text/chunked-text';
-
-export type { Range };
 
 export const GROUPS = ['system', 'messages', 'tools', 'images', 'template'] as const;
 
 export type Breakdown = Record<(typeof GROUPS)[number], number>;
+
+export function emptyBreakdown(): Breakdown {
+  return { system: 0, messages: 0, tools: 0, images: 0, template: 0 };
+}
 
 export const GROUP_LABELS: Record<keyof Breakdown, string> = {
   system: 'System',
@@ -17,14 +20,6 @@ export const GROUP_LABELS: Record<keyof Breakdown, string> = {
   images: 'Images',
   template: 'Template',
 };
-
-/** How many of a file's problems are listed. */
-export const MAX_PROBLEMS = 1000;
-
-export interface Problem extends Range {
-  severity: 'error' | 'warning';
-  message: string;
-}
 
 /** The model that counted. Its details are those that hold for the request. */
 export interface ModelInfo extends ModelDetails {
@@ -47,6 +42,12 @@ export interface Summary {
   notes: string[];
   cost?: number;
   breakdown?: Breakdown;
+  /** By how much the input and the output limit together are over the context window. */
+  excess?: number;
+  /** A JSON, JSON Lines or `.http` file that holds no request. */
+  asText?: boolean;
+  /** Models that it names and that are not on disk, so that another stood in. */
+  missing?: ModelEntry[];
   /** For a dataset: how many requests were counted, and how many were left out. */
   requests?: number;
   leftOut?: number;
@@ -67,11 +68,13 @@ export interface Status extends Outcome {
   current?: Summary;
   /** Models that the document needs and that are not on disk. */
   missing: ModelEntry[];
+  /** The paths of other files that the count depends on. */
+  included: string[];
 }
 
 /** A line of the breakdown. Its children add up to it. */
 export interface Row {
-  kind: PartKind | 'total' | 'group' | 'server' | 'wrappers' | 'section' | 'request';
+  kind: PartKind | 'total' | 'group' | 'server' | 'wrappers' | 'fixture' | 'section' | 'request';
   label: string;
   tokens: number;
   children: Row[];
@@ -82,17 +85,15 @@ export interface Row {
   text?: string;
   /** Why it shows 0, or how its count comes about. */
   note?: string;
+  /** The tokens of the images that it holds, which are listed under Images and go with it. */
+  imageTokens?: number;
 }
 
-/** The place of an error that is about the model, not about any of the text. */
-export const NOWHERE: Range = { start: -1, end: -1 };
-
-export function errorAt({ start, end }: Range, message: string): Problem {
-  return { severity: 'error', message, start, end };
-}
-
-export function warningAt(range: Range, message: string): Problem {
-  return { ...errorAt(range, message), severity: 'warning' };
+/** All that is known of one request or text. It is plain data, which no later edit changes. */
+export interface Report {
+  summary: Summary;
+  problems: Problem[];
+  tree: Row;
 }
 
 export function failure(...problems: Problem[]): Outcome {

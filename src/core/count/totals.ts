@@ -1,6 +1,7 @@
 import { type Basis, basisOf, type Caveat, weakest } from '../basis';
+import type { ModelEntry } from '../models/registry';
 import { plural } from '../views/wording';
-import { type Breakdown, GROUPS, type ModelInfo, type Summary } from './report';
+import { type Breakdown, emptyBreakdown, GROUPS, type ModelInfo, type Summary } from './report';
 
 const MAX_REMARKS = 8;
 
@@ -11,9 +12,10 @@ export class Totals {
   tokens = 0;
   private basis: Basis = 'exact';
   private cost: number | undefined = 0;
-  private readonly breakdown: Breakdown = { system: 0, messages: 0, tools: 0, images: 0, template: 0 };
+  private readonly breakdown = emptyBreakdown();
   private readonly models = new Map<string, ModelInfo>();
   private readonly caveats = new Map<string, Caveat>();
+  private readonly missing = new Map<string, ModelEntry>();
   private readonly notes = new Set<string>();
 
   /** Adds a request, or notes that one is left out. */
@@ -24,7 +26,7 @@ export class Totals {
     }
     this.requests++;
     this.addFigures(summary.tokens, summary.cost, summary.basis, summary.breakdown!);
-    this.addRemarks(summary.caveats, summary.notes);
+    this.addRemarks(summary.caveats, summary.notes, summary.missing ?? []);
     this.models.set(summary.model.id, summary.model);
   }
 
@@ -32,7 +34,7 @@ export class Totals {
     this.requests += other.requests;
     this.leftOut += other.leftOut;
     this.addFigures(other.tokens, other.cost, other.basis, other.breakdown);
-    this.addRemarks(other.caveats.values(), other.notes);
+    this.addRemarks(other.caveats.values(), other.notes, other.missing.values());
     for (const [id, model] of other.models) this.models.set(id, model);
   }
 
@@ -59,6 +61,7 @@ export class Totals {
       breakdown,
       requests,
       leftOut,
+      missing: [...this.missing.values()],
     };
   }
 
@@ -69,7 +72,8 @@ export class Totals {
     for (const group of GROUPS) this.breakdown[group] += breakdown[group];
   }
 
-  private addRemarks(caveats: Iterable<Caveat>, notes: Iterable<string>): void {
+  private addRemarks(caveats: Iterable<Caveat>, notes: Iterable<string>, missing: Iterable<ModelEntry>): void {
+    for (const entry of missing) this.missing.set(entry.id, entry);
     for (const caveat of caveats) if (this.caveats.size < MAX_REMARKS) this.caveats.set(caveat.message, caveat);
     for (const note of notes) if (this.notes.size < MAX_REMARKS) this.notes.add(note);
   }

@@ -1,11 +1,13 @@
-import type { Outcome, Range } from '../count/report';
-import type { RequestReport } from '../count/counted-request';
-import type { Edit } from '../text/chunked-text';
+import type { Basis } from '../basis';
+import type { CountedRequest } from '../count/counted-request';
+import type { Outcome } from '../count/report';
+import type { Edit, Range } from '../text/chunked-text';
 
-/** A request of a dataset, as far as its statistics need it. */
-export interface Entry extends Range {
+/** A request of a file of several, as far as lists and statistics need it. */
+export interface RequestSize extends Range {
   label: string;
   tokens: number;
+  basis: Basis;
 }
 
 /** Keeps the count of one kind of document current. */
@@ -16,15 +18,7 @@ export interface Counter {
   /** The tokens of a selection. */
   tokensOf(range: Range): number;
   /** The requests that a range touches. */
-  reportsIn(range: Range): RequestReport[];
+  requestsIn(range: Range): CountedRequest[];
   /** Every counted request. */
-  entries(): Entry[];
-}
-
-export function overlaps(a: Range, b: Range): boolean {
-  return a.start <= b.end && b.start <= a.end;
-}
-
-export function covers(outer: Range, inner: Range): boolean {
-  return outer.start <= inner.start && inner.end <= outer.end;
+  sizes(): RequestSize[];
 }

@@ -1,41 +1,39 @@
 import type { Chooser } from '../count/chooser';
-import { errorAt, NOWHERE, type Range, type Row, type Status, type Summary } from '../count/report';
-import type { RequestReport } from '../count/counted-request';
+import type { CountedRequest } from '../count/counted-request';
+import { failure, type Outcome, type Report, type Row, type Status, type Summary } from '../count/report';
 import { sectionRows } from '../count/sections';
 import { ModelError, ModelMissing } from '../models/errors';
-import { mayHoldRequest } from '../request/bodies';
-import { detect, type Detected, HEAD_LENGTH, mayBeStructured } from '../sources/detect';
+import { errorAt, NOWHERE } from '../problem';
 import type { FileType } from '../sources/file-type';
-import type { Edit } from '../text/chunked-text';
-import { SourceText } from '../text/source-text';
+import { type Include, SourceFile } from '../sources/source-file';
+import { contentsOf } from '../sources/table';
+import type { Edit, Range } from '../text/chunked-text';
+import type { SourceText } from '../text/source-text';
 import { TokenizerError } from '../tokenizer/tokenizer';
 import type { Counter } from './counter';
-import { HttpCounter, JsonCounter } from './records-counter';
-import { LinesCounter } from './entries-counter';
+import { EntriesCounter } from './entries-counter';
+import { RecordsCounter } from './records-counter';
 import { TextCounter } from './text-counter';
 
-/** Up to this length, every edit checks what kind of document it has made. */
-const SMALL = 1 << 15;
-const LARGE_EDIT = 256;
-const NEARBY = 64;
-
-/** The one way in: a text of any kind, and its count, kept current under edits. */
+/** A text of any kind, and its count, kept current under edits. */
 export class Document {
   readonly text: SourceText;
-  private kind: Detected['kind'] | undefined;
+  private readonly file: SourceFile;
   private current: Counter | undefined;
-  private mayHaveChangedKind = true;
+  /** It has held requests, and is not to turn into a count of raw JSON while one is half typed. */
+  private heldRequests = false;
   private counted: Status | undefined;
   private lastGood: Summary | undefined;
   private sectionTree: Row | undefined;
 
   constructor(
-    /** The whole text while no edit has been made, which saves joining it again. */
-    private unedited: string | undefined,
+    text: string,
     readonly type: FileType,
     private chooser: Chooser,
+    include?: Include,
   ) {
-    this.text = new SourceText(unedited ?? '');
+    this.file = new SourceFile(text, type, include);
+    this.text = this.file.text;
   }
 
   /** Valid after `status` has given a summary. */
@@ -48,24 +46,22 @@ export class Document {
     this.reset();
   }
 
+  /** To be called when a file that this one includes has changed. */
+  refresh(): void {
+    this.counted = undefined;
+  }
+
   edit(edit: Edit): void {
     const removed = edit.end - edit.start;
-    const replacesAll = removed > 0 && removed >= this.text.length * 0.9;
-    this.text.edit(edit);
-    this.unedited = this.counted = this.sectionTree = undefined;
-    if (replacesAll) {
-      this.kind = undefined;
+    if (removed > 0 && removed >= this.text.length * 0.9) {
+      this.heldRequests = false;
       this.reset();
     }
+    this.file.edit(edit);
+    this.counted = this.sectionTree = undefined;
+    if (this.current instanceof EntriesCounter && edit.start < this.current.framing.opening.length)
+      this.current = undefined;
     this.current?.edit(edit);
-
-    const nearby = (): string =>
-      this.text.slice(Math.max(edit.start - NEARBY, 0), edit.start + edit.text.length + NEARBY);
-    this.mayHaveChangedKind ||=
-      this.text.length <= SMALL ||
-      (this.kind === 'text'
-        ? edit.start < NEARBY || removed + edit.text.length > LARGE_EDIT || mayHoldRequest(nearby())
-        : removed > this.text.length);
   }
 
   status(): Status {
@@ -78,16 +74,28 @@ export class Document {
     return error ? undefined : ranges.reduce((sum, range) => sum + this.current!.tokensOf(range), 0);
   }
 
-  /** The request at an offset. In a document of one request, that one wherever the offset is. */
-  reportAt(offset: number): RequestReport | undefined {
-    return this.status().summary && this.current!.reportsIn({ start: offset, end: offset })[0];
+  /** The request at an offset, until the next edit. In a document of one request, that one wherever the offset is. */
+  requestAt(offset: number): CountedRequest | undefined {
+    const found = this.status().summary && this.current?.requestsIn({ start: offset, end: offset });
+    // Two examples may share a record, and differ in their answers.
+    const holds = ({ request }: CountedRequest): boolean =>
+      request.fields.some(({ start, end }) => start <= offset && offset <= end);
+    return (found && found.length > 1 ? found.find(holds) : undefined) ?? found?.[0];
   }
 
-  /** The breakdown that applies at an offset, if there is one. */
+  /** The report on what is at an offset, if that has a breakdown. */
+  reportAt(offset: number): Report | undefined {
+    const { summary, problems, error } = this.status();
+    if (!(this.current instanceof TextCounter)) return error ? undefined : this.requestAt(offset)?.report();
+    const tree = this.treeAt(offset);
+    return summary && tree && { summary, problems, tree };
+  }
+
+  /** The breakdown that applies at an offset. While a request is half typed, it is the last good one. */
   treeAt(offset: number): Row | undefined {
     const { summary, error } = this.status();
     if (this.type !== 'markdown' || !(this.current instanceof TextCounter) || !summary || error)
-      return this.reportAt(offset)?.tree;
+      return this.requestAt(offset)?.tree;
     return (this.sectionTree ??= {
       kind: 'total',
       label: 'Total',
@@ -97,62 +105,63 @@ export class Document {
   }
 
   wholeText(): string {
-    return this.unedited ?? this.text.slice();
+    return this.file.whole();
   }
 
   private reset(): void {
     this.current = this.counted = this.lastGood = this.sectionTree = undefined;
-    this.mayHaveChangedKind = true;
   }
 
   private count(): Status {
     try {
-      if (this.mayHaveChangedKind) this.settleKind();
-      const outcome = this.current!.outcome();
+      const outcome = this.outcome();
       this.lastGood = outcome.summary ?? this.lastGood;
-      return { ...outcome, summary: this.lastGood, missing: [...this.chooser.missing.values()] };
+      return {
+        ...outcome,
+        summary: this.lastGood,
+        missing: this.lastGood?.missing ?? [],
+        included: this.file.included,
+      };
     } catch (error) {
-      if (!(error instanceof ModelMissing || error instanceof ModelError || error instanceof TokenizerError))
-        throw error;
+      if (!(error instanceof ModelError || error instanceof TokenizerError)) throw error;
       this.lastGood = undefined;
       return {
-        error: errorAt(NOWHERE, error.message),
+        error: errorAt(NOWHERE, error instanceof ModelError ? 'no-model' : 'too-large', error.message),
         problems: [],
         missing: error instanceof ModelMissing ? [error.entry] : [],
+        included: this.file.included,
       };
     }
   }
 
-  private settleKind(): void {
-    const staysText =
-      this.current instanceof TextCounter && !mayBeStructured(this.type, this.text.slice(0, HEAD_LENGTH));
-    if (!staysText) {
-      const text = this.wholeText();
-      const detected = detect(this.type, text);
-      // A request that is half typed must not turn into a count of its raw JSON.
-      const kind = detected.kind === 'text' && detected.unsettled ? (this.kind ?? 'text') : detected.kind;
-      if (kind !== this.kind || !this.current) this.current = this.counterFor(kind, text, detected);
-      if (this.kind === 'text' && kind !== 'text') this.lastGood = undefined;
-      this.kind = kind;
-    }
-    this.mayHaveChangedKind = false;
-  }
+  private outcome(): Outcome {
+    const { file, text, chooser, current } = this;
+    const contents = contentsOf(file);
+    const isText = !contents || (contents.kind === 'doubtful' && !this.heldRequests);
+    if (isText === this.heldRequests) this.current = this.lastGood = undefined;
+    this.heldRequests = !isText;
 
-  private counterFor(kind: Detected['kind'], text: string, detected: Detected): Counter {
-    switch (kind) {
-      case 'text':
-        return new TextCounter(text, this.chooser.choose());
-      case 'json':
-        return new JsonCounter(
-          this.text,
-          this.chooser,
-          this.type === 'jsonl',
-          detected.kind === 'json' ? detected.roots : undefined,
-        );
-      case 'lines':
-        return new LinesCounter(this.text, this.chooser, text);
-      case 'http':
-        return new HttpCounter(this.text, this.chooser);
+    if (isText) {
+      const isStructured = this.type === 'json' || this.type === 'jsonl' || this.type === 'http';
+      return (this.current ??= new TextCounter(file.whole(), chooser.choose(), isStructured)).outcome();
     }
+    if (contents.kind === 'entries') {
+      file.forgetJson();
+      const fits =
+        current instanceof EntriesCounter &&
+        current.framing.noun === contents.framing.noun &&
+        current.framing.opening === contents.framing.opening;
+      return (this.current = fits
+        ? current
+        : new EntriesCounter(text, chooser, contents.framing, file.whole())).outcome();
+    }
+    if (contents.kind !== 'records') {
+      // A dataset's entries are not kept for as long as its requests' trees are.
+      if (current instanceof EntriesCounter) this.current = undefined;
+      return failure(contents.problem);
+    }
+    const counter = (this.current = current instanceof RecordsCounter ? current : new RecordsCounter(text, chooser));
+    counter.records = contents.records;
+    return counter.outcome();
   }
 }

@@ -1,162 +1,212 @@
 import { LRUCache } from 'lru-cache';
-import { asLeftOut, countLine, outcomeOf, reportsOf } from '../count/records';
+import type { Basis } from '../basis';
 import type { Chooser } from '../count/chooser';
-import { errorAt, MAX_PROBLEMS, type Outcome, type Problem, type Range } from '../count/report';
-import type { RequestReport } from '../count/counted-request';
+import { CountedRequest } from '../count/counted-request';
+import { ProblemList } from '../count/problem-list';
+import { countRecord, outcomeOf, type RecordCount } from '../count/records';
+import type { Outcome } from '../count/report';
 import { tokensWithin } from '../count/selection';
 import { Totals } from '../count/totals';
-import { type Chunk, ChunkedText, type Edit } from '../text/chunked-text';
-import { formatCount } from '../views/wording';
-import { type Counter, covers, type Entry, overlaps } from './counter';
+import type { Problem } from '../problem';
+import { entriesOf, labelOf } from '../sources/entries';
+import type { Framing } from '../sources/source';
+import { type Chunk, ChunkedText, covers, type Edit, overlaps, type Range } from '../text/chunked-text';
+import type { Counter, RequestSize } from './counter';
 
 const CHUNK_SIZE = 1 << 15;
 
-/** Offsets in a line's outcomes are from the start of that line. */
-interface Line {
+/** Offsets in an entry's outcomes are from the start of that entry. */
+interface Entry {
   text: string;
   outcomes: Outcome[];
 }
 
 interface CountedChunk {
-  lines: Line[];
+  entries: Entry[];
   totals: Totals;
   /** From the start of the chunk. */
   problems: Problem[];
 }
 
-/** JSON Lines. An edit recounts only the lines that it changes. */
-export class LinesCounter implements Counter {
-  private readonly chunked: ChunkedText<CountedChunk>;
-  /** The lines of chunks that were edited since the last count. */
-  private readonly loose = new Map<string, Line>();
-  /** Whole reports are too large to keep for every line, so only those in view are. */
-  private readonly reports = new LRUCache<number, { text: string; reports: RequestReport[] }>({ max: 256 });
+/** JSON Lines, or a list of requests. An edit recounts only the entries that it changes. */
+export class EntriesCounter implements Counter {
+  /** The text after the framing's opening. */
+  private chunked: ChunkedText<CountedChunk>;
+  private readonly base: number;
+  private wasEdited = false;
+  /** The entries of chunks that were edited since the last count. */
+  private readonly loose = new Map<string, Entry>();
+  /** Counted requests are too large to keep for every entry, so only those in view are. */
+  private readonly inView = new LRUCache<number, { text: string; requests: CountedRequest[] }>({ max: 256 });
 
   constructor(
     private readonly text: ChunkedText,
     private readonly chooser: Chooser,
-    source: string,
+    readonly framing: Framing,
+    whole: string,
   ) {
-    this.chunked = new ChunkedText(source, splitAtLineEnds);
+    this.base = framing.opening.length;
+    this.chunked = this.cut(whole);
   }
 
-  edit(edit: Edit): void {
-    for (const { memo } of this.chunked.edit(edit)) {
-      for (const line of memo?.lines ?? []) this.loose.set(line.text, line);
-    }
+  /** The edit must lie after the opening. */
+  edit({ start, end, text }: Edit): void {
+    this.wasEdited = true;
+    this.loosen(this.chunked.edit({ start: start - this.base, end: end - this.base, text }));
   }
 
   outcome(): Outcome {
+    if (this.wasEdited && this.runsOn()) {
+      this.loosen(this.chunked.chunks);
+      this.chunked = this.cut(this.text.slice());
+    }
+    this.wasEdited = false;
+
     const totals = new Totals();
-    const problems: Problem[] = [];
-    let start = 0;
+    const list = new ProblemList();
+    let start = this.base;
     for (const chunk of this.chunked.chunks) {
       const counted = this.count(chunk);
       totals.merge(counted.totals);
-      for (const problem of counted.problems) if (problems.length < MAX_PROBLEMS) problems.push(moved(problem, start));
+      for (const problem of counted.problems) list.add(problem, start);
       start += chunk.text.length;
     }
     this.loose.clear();
-    const summary = totals.summary();
-    if (summary) return { summary, problems: problems.map(asLeftOut) };
-    return { error: problems[0] ?? errorAt({ start: 0, end: 0 }, 'The file holds no request.'), problems };
+    return list.outcomeWith(totals.summary());
   }
 
   tokensOf(range: Range): number {
     let tokens = 0;
-    for (const { line, start } of this.linesIn(range)) {
-      if (covers(range, { start, end: start + line.text.trimEnd().length })) tokens += tokensOfLine(line);
-      else for (const report of this.reportsOf(line, start)) tokens += tokensWithin(report, range, this.text);
+    for (const { entry, start } of this.entriesIn(range)) {
+      if (covers(range, placeOf(entry, start)))
+        for (const { summary } of entry.outcomes) tokens += summary?.tokens ?? 0;
+      else for (const counted of this.requestsOf(entry, start)) tokens += tokensWithin(counted, range, this.text);
     }
     return tokens;
   }
 
-  reportsIn(range: Range): RequestReport[] {
-    return [...this.linesIn(range)].flatMap(({ line, start }) => {
-      const reports = this.reportsOf(line, start);
-      return reports.length === 1 ? reports : reports.filter(({ request }) => overlaps(request.node, range));
+  requestsIn(range: Range): CountedRequest[] {
+    return [...this.entriesIn(range)].flatMap(({ entry, start }) => {
+      const requests = this.requestsOf(entry, start);
+      return requests.length === 1 ? requests : requests.filter(({ request }) => overlaps(request.node, range));
     });
   }
 
-  entries(): Entry[] {
-    const entries: Entry[] = [];
+  sizes(): RequestSize[] {
+    const sizes: RequestSize[] = [];
     let number = 0;
-    for (const { line, start } of this.linesIn({ start: 0, end: this.chunked.length })) {
-      const lineNumber = ++number;
-      for (const { summary } of line.outcomes)
-        if (summary) entries.push(new LineEntry(lineNumber, summary.tokens, start, start + line.text.trimEnd().length));
+    for (const { entry, start } of this.entriesIn({ start: 0, end: this.text.length })) {
+      number++;
+      for (const { summary } of entry.outcomes)
+        if (summary)
+          sizes.push(new EntrySize(this.framing, number, summary.tokens, summary.basis, placeOf(entry, start)));
     }
-    return entries;
+    return sizes;
+  }
+
+  private cut(whole: string): ChunkedText<CountedChunk> {
+    return new ChunkedText(whole.slice(this.base), (text) => chunksOf(text, this.framing));
+  }
+
+  private loosen(chunks: Chunk<CountedChunk>[]): void {
+    for (const { memo } of chunks) for (const entry of memo?.entries ?? []) this.loose.set(entry.text, entry);
+  }
+
+  /** Whether an edit has left an entry open, so that the cuts after it no longer hold. */
+  private runsOn(): boolean {
+    return this.chunked.chunks.some(
+      ({ text, memo }, index, all) =>
+        !memo && index < all.length - 1 && this.framing.endOf(entriesOf(text, this.framing).at(-1) ?? '', 0) < 0,
+    );
   }
 
   private count(chunk: Chunk<CountedChunk>): CountedChunk {
     if (chunk.memo) return chunk.memo;
-    const counted: CountedChunk = { lines: [], totals: new Totals(), problems: [] };
+    const counted: CountedChunk = { entries: [], totals: new Totals(), problems: [] };
     let start = 0;
-    for (const text of chunk.text.match(/[^\n]*\n|[^\n]+/g) ?? []) {
-      const line = this.loose.get(text) ?? { text, outcomes: countLine(text.trimEnd(), this.chooser).map(outcomeOf) };
-      // A reused line's old text would keep the whole of its old chunk alive.
-      line.text = text;
-      counted.lines.push(line);
-      for (const { summary, problems } of line.outcomes) {
+    for (const text of entriesOf(chunk.text, this.framing)) {
+      const entry = this.loose.get(text) ?? { text, outcomes: this.read(text, 0).map(outcomeOf) };
+      // A reused entry's old text would keep the whole of its old chunk alive.
+      entry.text = text;
+      counted.entries.push(entry);
+      for (const { summary, problems } of entry.outcomes) {
         counted.totals.add(summary);
-        for (const problem of problems) counted.problems.push(moved(problem, start));
+        for (const problem of problems)
+          counted.problems.push({ ...problem, start: problem.start + start, end: problem.end + start });
       }
       start += text.length;
     }
     return (chunk.memo = counted);
   }
 
-  private *linesIn(range: Range): Generator<{ line: Line; start: number }> {
-    for (const { chunk, start: chunkStart } of this.chunked.over(range)) {
-      let start = chunkStart;
-      for (const line of this.count(chunk).lines) {
-        const end = start + line.text.length - Number(line.text.endsWith('\n'));
-        if (overlaps(range, { start, end })) yield { line, start };
-        start += line.text.length;
+  private read(text: string, start: number): RecordCount[] {
+    return this.framing.read(text, start).map((record) => countRecord(record, this.chooser));
+  }
+
+  private *entriesIn(range: Range): Generator<{ entry: Entry; start: number }> {
+    const { base } = this;
+    for (const { chunk, start: chunkStart } of this.chunked.over({
+      start: range.start - base,
+      end: range.end - base,
+    })) {
+      let start = base + chunkStart;
+      for (const entry of this.count(chunk).entries) {
+        const end =
+          start + entry.text.length - Number(start + entry.text.length < this.text.length || entry.text.endsWith('\n'));
+        if (overlaps(range, { start, end })) yield { entry, start };
+        start += entry.text.length;
       }
     }
   }
 
-  private reportsOf({ text }: Line, start: number): RequestReport[] {
-    const known = this.reports.get(start);
-    if (known?.text === text) return known.reports;
-    const reports = reportsOf(countLine(text, this.chooser, start));
-    this.reports.set(start, { text, reports });
-    return reports;
+  private requestsOf({ text }: Entry, start: number): CountedRequest[] {
+    const known = this.inView.get(start);
+    if (known?.text === text) return known.requests;
+    const requests = this.read(text, start).filter((count) => count instanceof CountedRequest);
+    this.inView.set(start, { text, requests });
+    return requests;
   }
 }
 
-/** Of many entries only a few are ever shown, so the label is worded on demand. */
-class LineEntry implements Entry {
+/** Of many sizes only a few are ever shown, so the label is worded on demand. */
+class EntrySize implements RequestSize {
+  readonly start: number;
+  readonly end: number;
+
   constructor(
-    private readonly line: number,
+    private readonly framing: Framing,
+    private readonly number: number,
     readonly tokens: number,
-    readonly start: number,
-    readonly end: number,
-  ) {}
+    readonly basis: Basis,
+    place: Range,
+  ) {
+    ({ start: this.start, end: this.end } = place);
+  }
 
   get label(): string {
-    return `Line ${formatCount(this.line)}`;
+    return labelOf(this.framing, this.number);
   }
 }
 
-function tokensOfLine({ outcomes }: Line): number {
-  return outcomes.reduce((sum, { summary }) => sum + (summary?.tokens ?? 0), 0);
+/** An entry's place, without the white space and the comma around it. */
+function placeOf({ text }: Entry, start: number): Range {
+  const trimmed = text.trimEnd();
+  return {
+    start: start + text.length - text.trimStart().length,
+    end: start + trimmed.length - Number(trimmed.endsWith(',')),
+  };
 }
 
-function moved(problem: Problem, by: number): Problem {
-  return { ...problem, start: problem.start + by, end: problem.end + by };
-}
-
-function splitAtLineEnds(text: string): string[] {
+function chunksOf(text: string, framing: Framing): string[] {
   const chunks: string[] = [];
   let start = 0;
-  do {
-    const end =
-      text.length - start < CHUNK_SIZE * 1.5 ? text.length : text.indexOf('\n', start + CHUNK_SIZE) + 1 || text.length;
-    chunks.push(text.slice(start, end));
-    start = end;
-  } while (start < text.length);
-  return chunks;
+  // The last chunk keeps half a size, so that typing at the end does not leave crumbs.
+  for (
+    let end = framing.endOf(text, 0);
+    end >= 0 && end < text.length - CHUNK_SIZE / 2;
+    end = framing.endOf(text, end)
+  ) {
+    if (end - start >= CHUNK_SIZE) chunks.push(text.slice(start, (start = end)));
+  }
+  return [...chunks, text.slice(start)];
 }

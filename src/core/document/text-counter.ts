@@ -1,11 +1,11 @@
 import { basisOf } from '../basis';
 import type { Choice } from '../count/chooser';
-import type { Outcome, Range } from '../count/report';
-import type { RequestReport } from '../count/counted-request';
+import type { CountedRequest } from '../count/counted-request';
+import type { Outcome } from '../count/report';
 import { costOf } from '../models/details';
-import type { Edit } from '../text/chunked-text';
+import type { Edit, Range } from '../text/chunked-text';
 import { TokenIndex } from '../tokenizer/token-index';
-import type { Counter, Entry } from './counter';
+import type { Counter, RequestSize } from './counter';
 
 export class TextCounter implements Counter {
   readonly index: TokenIndex;
@@ -13,6 +13,8 @@ export class TextCounter implements Counter {
   constructor(
     text: string,
     private readonly choice: Choice,
+    /** The file is of a type that could have held requests. */
+    private readonly asText: boolean,
   ) {
     this.index = new TokenIndex(choice.tokenizer, text);
   }
@@ -33,6 +35,7 @@ export class TextCounter implements Counter {
         caveats,
         notes,
         cost: costOf(tokens, info),
+        asText: this.asText,
       },
       problems: [],
     };
@@ -42,11 +45,11 @@ export class TextCounter implements Counter {
     return this.index.countRange(range);
   }
 
-  reportsIn(): RequestReport[] {
+  requestsIn(): CountedRequest[] {
     return [];
   }
 
-  entries(): Entry[] {
+  sizes(): RequestSize[] {
     return [];
   }
 }

@@ -1,3 +1,5 @@
+import type { Range } from '../text/chunked-text';
+
 export type JsonType = 'object' | 'array' | 'string' | 'number' | 'boolean' | 'null';
 
 /** A JSON value with its place in the source. */
@@ -34,12 +36,28 @@ export class JsonNode {
   }
 }
 
-/** Moves every offset in a tree. */
-export function moveOffsets(node: JsonNode, move: (offset: number) => number): void {
-  node.start = move(node.start);
-  node.end = move(node.end);
-  if (node.key !== undefined) node.keyStart = move(node.keyStart);
-  for (const child of node.children) moveOffsets(child, move);
+/** Moves a whole tree along the source. */
+export function moveNodes(node: JsonNode, by: number): void {
+  node.start += by;
+  node.end += by;
+  node.keyStart += by;
+  const { children } = node;
+  for (let index = 0; index < children.length; index++) moveNodes(children[index]!, by);
+}
+
+/** Gives a tree that was parsed from a derived text its offsets in the source. */
+export function placeNodes(node: JsonNode, placeOf: (offset: number, isEnd: boolean) => number): void {
+  node.start = placeOf(node.start, false);
+  node.end = placeOf(node.end, true);
+  if (node.key !== undefined) node.keyStart = placeOf(node.keyStart, false);
+  for (const child of node.children) placeNodes(child, placeOf);
+}
+
+/** The name of a field, or the first character of any other value. */
+export function headOf({ key, keyStart, start, end }: JsonNode): Range {
+  return key === undefined
+    ? { start, end: start + 1 }
+    : { start: keyStart, end: Math.min(keyStart + key.length + 2, end) };
 }
 
 /** Strict JSON, without the source's comments, and with its numbers and key order. */

@@ -19,13 +19,15 @@ export interface ParsedJson {
   error?: JsonError;
 }
 
+type Grammar = 'strict' | 'python' | 'lenient';
+
 export interface ParseOptions {
   /** Added to every offset. */
   base?: number;
   /** How deep the text already stands in its document. */
   depth?: number;
-  /** Refuses comments and trailing commas. */
-  strict?: boolean;
+  /** `python` adds `NaN` and `Infinity` to `strict`. `lenient`, the default, adds comments and trailing commas too. */
+  grammar?: Grammar;
 }
 
 // The scanner's `SyntaxKind` and `ScanError` are const enums, which a bundler cannot import.
@@ -58,6 +60,7 @@ const SCAN_ERRORS = [
   'This string holds a control character. A tab is written \\t.',
 ];
 
+const NON_FINITE = /(?:NaN|-?Infinity)\b/y;
 const LONG_STRING = 128;
 const NO_CHILDREN: JsonNode[] = [];
 
@@ -69,7 +72,7 @@ class Failure extends Error {
 
 /** Parses JSON with comments and trailing commas, as far as the first error. */
 export function parseJson(text: string, options: ParseOptions = {}): ParsedJson {
-  const parser = new Parser(text, options.base ?? 0, options.strict ?? false);
+  const parser = new Parser(text, options.base ?? 0, options.grammar ?? 'lenient');
   const roots: JsonNode[] = [];
   try {
     parser.advance();
@@ -91,7 +94,7 @@ class Parser {
   constructor(
     private readonly source: string,
     private readonly base: number,
-    private readonly strict: boolean,
+    private readonly grammar: Grammar,
   ) {
     this.scanner = createScanner(source);
   }
@@ -105,6 +108,7 @@ class Parser {
       this.tokenValue = scanner.getTokenValue();
       const error: number = scanner.getTokenError();
       if (error !== 0) this.fail(SCAN_ERRORS[error]!);
+      if (this.token === Token.Unknown && this.grammar !== 'strict') this.takeNonFinite();
     } while (this.isTrivia());
   }
 
@@ -129,7 +133,7 @@ class Parser {
       if (this.token === close) break;
       if (this.token !== Token.Comma) this.expected(`a comma or ${node.type === 'object' ? '}' : ']'}`);
       this.advance();
-      if (this.strict && this.token === close) this.expected('a value');
+      if (this.grammar !== 'lenient' && this.token === close) this.expected('a value');
     }
   }
 
@@ -167,10 +171,19 @@ class Parser {
     return true;
   }
 
+  private takeNonFinite(): void {
+    NON_FINITE.lastIndex = this.tokenStart;
+    const text = NON_FINITE.exec(this.source)?.[0];
+    if (!text) return;
+    this.token = Token.Number;
+    this.tokenValue = text;
+    this.scanner.setPosition(NON_FINITE.lastIndex);
+  }
+
   private isTrivia(): boolean {
     const { token } = this;
     if (token === Token.Space || token === Token.LineBreak) return true;
-    if (this.strict) return false;
+    if (this.grammar !== 'lenient') return false;
     // Pasted text brings no-break spaces, and joined files bring byte-order marks.
     return (
       token === Token.LineComment ||

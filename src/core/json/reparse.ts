@@ -1,4 +1,4 @@
-import { type JsonNode, moveOffsets } from './node';
+import { type JsonNode, moveNodes } from './node';
 import { parseJson } from './parse';
 
 /** What has changed in a text since it was parsed: `start` to `end` then, grown by `growth`. */
@@ -39,8 +39,7 @@ export function reparse(roots: JsonNode[], change: Change, slice: (start: number
     path.slice(0, depth + 1).forEach((node, level) => {
       const siblings = level === 0 ? roots : path[level - 1]!.children;
       const index = siblings.indexOf(node);
-      for (let later = index + 1; later < siblings.length; later++)
-        moveOffsets(siblings[later]!, (offset) => offset + change.growth);
+      for (let later = index + 1; later < siblings.length; later++) moveNodes(siblings[later]!, change.growth);
       node.end += change.growth;
       node.memo = undefined;
       if (node === old) siblings[index] = fresh;

@@ -1,75 +1,132 @@
 import type { JsonNode } from '../json/node';
-import type { Origin, Traced } from '../template/python/traced';
+import type { Str, Traced } from '../template/python/traced';
 import type { Dict, Value } from '../template/python/values';
+import type { Part } from './part';
+
+// A request as any dialect gives it and any model takes it. No JSON key is known past this point.
 
 export type Role = 'system' | 'user' | 'assistant' | 'tool';
 
-export type Group = 'system' | 'messages' | 'tools' | 'images';
+export interface TextBlock {
+  type: 'text';
+  part: Part;
+  text: Traced;
+}
 
-export type PartKind = 'message' | 'text' | 'reasoning' | 'call' | 'result' | 'tool' | 'image' | 'other';
-
-/** Something in a request that a user could point at and delete. */
-export class Part implements Origin {
-  readonly children: Part[] = [];
-  /** Why it is not in the conversation. */
-  skipped: string | undefined = undefined;
-  /** Whether a provider would count it even so, which makes the count inexact. */
-  uncounted = false;
-
-  constructor(
-    readonly kind: PartKind,
-    readonly label: string,
-    readonly node: JsonNode,
-    readonly group: Group,
-    readonly parent?: Part,
-    /** The text that a preview starts from. */
-    readonly text = '',
-  ) {
-    parent?.children.push(this);
-  }
+/** Earlier thinking. Where its part is unread, only the provider that wrote it takes it back. */
+export interface Reasoning {
+  type: 'reasoning';
+  part: Part;
+  text: Traced;
+  /** The signature or the encrypted form, which stands for thinking that is not shown. */
+  sealed?: string;
 }
 
 export interface Call {
+  type: 'call';
   part: Part;
   id: string | undefined;
   name: string;
   arguments: Dict;
   /** The arguments as they were written, if they were text. */
   written: { text: string; object: JsonNode | undefined } | undefined;
+  /** The id of the server's own record of the call. */
+  storedId?: string;
 }
 
-export interface Message {
+export interface Result {
+  type: 'result';
+  part: Part;
+  /** The id of the call that it answers. */
+  id: string | undefined;
+  name: string | undefined;
+  isError: boolean;
+  blocks: Block[];
+  /** The result as data, where it was given so. `blocks` holds it as JSON text. */
+  value?: Value;
+}
+
+export interface Image {
+  type: 'image';
+  part: Part;
+  /** Absent for an image that is not in the body, or cannot be read. */
+  size: { width: number; height: number } | undefined;
+  isRemote: boolean;
+  /** The resolution that it asks for. */
+  detail: string | undefined;
+}
+
+/** A deferred tool that a search has found. */
+export interface ToolReference {
+  type: 'tool-reference';
+  part: Part;
+  name: string;
+}
+
+export type Block = TextBlock | Reasoning | Call | Result | Image | ToolReference;
+
+/** A message, or an input item, with its content in the order in which it was written. */
+export interface Item {
   part: Part;
   role: Role;
-  texts: Traced[];
-  calls: Call[];
-  name?: string;
-  toolCallId?: string;
-  reasoning?: Traced;
+  name: Str | undefined;
+  blocks: Block[];
+  /** It carries on the assistant's turn before it, as a Responses call does. */
+  continues: boolean;
+  /** What a format has made of it, kept until an edit replaces the item. */
+  memo: unknown;
 }
 
 export interface Tool {
   part: Part;
-  /** `{type: "function", function: {…}}` */
-  definition: Dict;
+  /** `{type: "function", function: {…}}`. Absent for a server's tool that has no name. */
+  definition: Dict | undefined;
+  /** The type of a tool that is not a plain function, such as `bash_20250124` or `custom`. */
+  type?: string;
+  isDeferred?: boolean;
+  /** The group of tools that it is declared in. */
+  namespace?: string;
+  /** The schema of what it returns. */
+  returns?: { part: Part; schema: Value };
+  /** Gemini was given its parameters as JSON Schema, not as a schema of its own kind. */
+  hasJsonSchema?: boolean;
 }
 
-export interface Image {
-  part: Part;
-  tokens: number;
-  /** Absent for an image that is not in the body, or cannot be read. */
-  size?: { width: number; height: number };
-  remote?: boolean;
+export interface ToolChoice {
+  mode: 'auto' | 'none' | 'required' | 'named';
+  name?: string;
+  /** The choice as it was written, if that is a single word. */
+  word?: string;
 }
 
-/** What a prompt is laid out from. */
-export interface Conversation {
-  messages: Message[];
-  tools: Tool[];
-  /** The body's `reasoning_effort`, kept apart because a template may refuse it. */
+/** The form that the reply must take. */
+export interface Output {
+  /** Absent for a form with no schema. */
+  part: Part | undefined;
+  /** As Chat Completions spells it: `{type, json_schema: {name, description, schema}}`. */
+  format: Dict;
+  /** Gemini was given it as JSON Schema, not as a schema of its own kind. */
+  hasJsonSchema?: boolean;
+}
+
+/** What a body says beside its conversation that may change the prompt. */
+export interface Settings {
   effort?: Value;
-  /** `add_generation_prompt`, and what else the body adds to the template's variables. */
-  variables: Map<string, Value>;
+  /** `enabled`, `disabled` or `adaptive`. */
+  thinking?: string;
+  reasoningContext?: string;
+  reasoningMode?: string;
+  toolChoice?: ToolChoice;
+  parallelCalls?: boolean;
+  output?: Output;
+  /** Whether the server keeps the exchange. */
+  isStored?: boolean;
+  imageDetail?: string;
+  /** What vLLM and its like take. */
+  opensReply?: boolean;
+  continuesLastMessage?: boolean;
+  documents?: { part: Part; value: Value };
+  templateVariables?: Map<string, Value>;
 }
 
 /** A fault in a request, at the value that has it. */
@@ -79,15 +136,30 @@ export interface Mistake {
 }
 
 /** All that is read from one body. */
-export interface Request extends Conversation {
+export interface Request {
   node: JsonNode;
-  /** Texts to count as they stand, in place of a conversation. */
-  texts?: Traced[];
+  /** The name of the dialect that it was read in. */
+  dialect: string;
+  /** The length of its source. */
+  size: number;
+  address: string | undefined;
+  model: string | undefined;
+  modelNode: JsonNode | undefined;
+  outputLimit: JsonNode | undefined;
+  items: Item[];
+  tools: Tool[];
   images: Image[];
+  /** Texts to count as they stand, each alone, in place of a conversation. */
+  texts: Str[] | undefined;
+  settings: Settings;
+  /** A training example. If it ends with a reply, no further one is opened. */
+  isExample: boolean;
   /** The top-level parts, in the order of the source. */
   parts: Part[];
-  /** Parts at any level that a provider would count and we do not. */
-  uncounted: Part[];
+  /** The fields that hold them. */
+  fields: JsonNode[];
+  /** Parts at any level that are counted only by a model with a rule for them. */
+  unread: Part[];
   /** With any of these there is no count. */
   mistakes: Mistake[];
 }

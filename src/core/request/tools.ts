@@ -1,68 +1,82 @@
 import type { JsonNode } from '../json/node';
-import { parseJson } from '../json/parse';
 import { claim } from '../template/python/traced';
-import { type Dict, dictOf, type Value } from '../template/python/values';
-import { expect, Invalid, optional, ownedBy, required, toDict, toValue } from './fields';
-import { type Call, Part, type Tool } from './request';
+import { dictOf, type Value } from '../template/python/values';
+import { names } from './fields';
+import type { Part } from './part';
+import type { Reading } from './reading';
+import type { Tool } from './request';
+import { ownedBy, toDict, toValue } from './values';
 
 export const SCHEMA_KEYS = ['input_schema', 'parameters', 'inputSchema'];
 
-/** Reads a tool in any of its spellings. One with no name is only a part. */
-export function readTool(node: JsonNode): { part: Part; tool?: Tool } {
-  expect(node, 'A tool', 'object');
-  const written = optional(node, 'function', 'object');
-  const fields = written ?? optional(node, 'custom', 'object') ?? node;
-  const name = optional(fields, 'name', 'string')?.text;
-  const description = optional(fields, 'description', 'string')?.text ?? '';
-  const part = new Part('tool', name || (node.string('type') ?? 'tool'), node, 'tools', undefined, description);
-  if (!name) {
-    part.skipped = 'A tool with no name is not counted.';
-    part.uncounted = true;
-    return { part };
-  }
-  if (written) return { part, tool: { part, definition: toDict(node, part) } };
+/** The last five are what an MCP server lists for its client, which no model is shown. */
+const FREE = names('cache_control allowed_callers title annotations icons execution _meta');
+const SERVER_TOOL = 'The server defines this tool, and adds text for it that is not in the body.';
 
-  const schema = SCHEMA_KEYS.map((key) => optional(fields, key, 'object')).find(Boolean);
-  const parameters = schema ? toValue(schema, part) : defaultSchema(node.string('type') === 'custom');
-  const declared = ownedBy(
-    dictOf({ name: claim(name, part), description: claim(description, part), parameters }),
-    part,
-  );
-  return { part, tool: { part, definition: ownedBy(dictOf({ type: 'function', function: declared }), part) } };
+/** A tool as a function, from its name, description and schema. */
+export function functionTool(part: Part, parameters: Value | undefined, isDeferred?: boolean): Tool {
+  const declared = dictOf({
+    name: claim(part.label, part),
+    description: claim(part.text, part),
+    parameters: parameters ?? dictOf({ type: 'object', properties: dictOf({}) }),
+    defer_loading: isDeferred,
+  });
+  const definition = ownedBy(dictOf({ type: 'function', function: ownedBy(declared, part) }), part);
+  return { part, definition, isDeferred };
 }
 
-function defaultSchema(custom: boolean): Value {
-  if (!custom) return dictOf({ type: 'object', properties: dictOf({}) });
+/** A tool that only its provider knows the text of. */
+export function addServerTool(reading: Reading, type: string, node: JsonNode): void {
+  const part = reading.leave(reading.part('tool', type, node, 'tools'), SERVER_TOOL);
+  reading.tools.push({ part, definition: undefined, type });
+}
+
+/** Reads a tool as Chat Completions, Messages, Responses or MCP spells it. */
+export function readTool(node: JsonNode, reading: Reading, namespace?: string): void {
+  const outer = reading.open(node, 'A tool').free(FREE);
+  const type = node.string('type') ?? 'function';
+  if (type === 'namespace') {
+    for (const tool of outer.required('tools', 'array').children) readTool(tool, reading, outer.word('name'));
+    outer.owner = reading.parts.at(-1);
+    return;
+  }
+
+  const isWrittenOut = outer.optional('function', 'object') !== undefined;
+  const inner = isWrittenOut ? outer.open('function') : outer.open('custom');
+  const fields = inner?.free(FREE) ?? outer;
+  const name = fields.string('name');
+  if (!name) {
+    outer.settle();
+    fields.settle();
+    if (type !== 'function') return addServerTool(reading, type, node);
+    return void reading.leave(reading.part('tool', type, node, 'tools'), 'A tool with no name is not counted.', true);
+  }
+
+  const part = (outer.owner = fields.owner = reading.part('tool', name, node, 'tools', fields.string('description')));
+  const schema = SCHEMA_KEYS.reduce<JsonNode | undefined>(
+    (found, key) => found ?? (isWrittenOut ? fields.maybe(key) : fields.optional(key, 'object')),
+    undefined,
+  );
+  const isDeferred = fields.flag('defer_loading') ?? outer.flag('defer_loading');
+  const tool: Tool = isWrittenOut
+    ? { part, definition: toDict(node, part), isDeferred }
+    : functionTool(part, schema ? toValue(schema, part) : type === 'custom' ? freeformSchema() : undefined, isDeferred);
+  reading.tools.push({ ...tool, namespace, type: type === 'function' || schema ? undefined : type });
+
+  if (type === 'function' || type === 'custom' || schema) return;
+  outer.settle();
+  reading.leave(part, SERVER_TOOL);
+}
+
+function freeformSchema(): Value {
   return dictOf({ type: 'object', properties: dictOf({ input: dictOf({ type: 'string' }) }), required: ['input'] });
 }
 
-/** Reads a tool call: an entry of `tool_calls`, a `function_call`, a `tool_use` block or a Responses item. */
-export function readCall(node: JsonNode, parent: Part | undefined): Call {
-  expect(node, 'A tool call', 'object');
-  const fields = optional(node, 'function', 'object') ?? optional(node, 'custom', 'object') ?? node;
-  const name = required(fields, 'name', 'string').text;
-  const id = (optional(node, 'call_id', 'string') ?? optional(node, 'id', 'string'))?.text;
-  const given = optional(fields, 'arguments', 'string', 'object') ?? optional(fields, 'input', 'string', 'object');
-  const part = new Part('call', name, node, parent?.group ?? 'messages', parent, given?.text || summarize(given));
-  const call = (args: Dict, written?: Call['written']): Call => ({
-    part,
-    id,
-    name,
-    arguments: ownedBy(args, part),
-    written,
+export function isTool(node: JsonNode): boolean {
+  if (node.string('type') === 'function' && node.get('function')?.string('name') !== undefined) return true;
+  if (node.key !== undefined || node.string('name') === undefined) return false;
+  return SCHEMA_KEYS.some((key) => {
+    const schema = node.get(key);
+    return schema?.type === 'object' && (key !== 'parameters' || schema.string('type') === 'object');
   });
-
-  if (given?.type !== 'string') return call(given ? toDict(given, part) : dictOf({}));
-  const { text } = given;
-  if (node.string('type')?.startsWith('custom')) return call(dictOf({ input: claim(text, part) }));
-
-  const { roots, error } = parseJson(text, { strict: true });
-  if (error?.isLimit) throw new Invalid(error.message, given);
-  const object = !error && roots.length === 1 && roots[0]!.type === 'object' ? roots[0] : undefined;
-  return call(object ? toDict(object, part) : dictOf(text ? { arguments: claim(text, part) } : {}), { text, object });
-}
-
-function summarize(args: JsonNode | undefined): string {
-  const fields = args?.children.slice(0, 8) ?? [];
-  return fields.map(({ key, text }) => `${key}: ${text.slice(0, 200) || '…'}`).join(', ');
 }

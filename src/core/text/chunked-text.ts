@@ -82,3 +82,11 @@ export class ChunkedText<T = unknown> {
     ).join('');
   }
 }
+
+export function overlaps(a: Range, b: Range): boolean {
+  return a.start <= b.end && b.start <= a.end;
+}
+
+export function covers(outer: Range, inner: Range): boolean {
+  return outer.start <= inner.start && inner.end <= outer.end;
+}

@@ -30,7 +30,7 @@ export class SourceText extends ChunkedText<Measures> {
     for (const chunk of this.chunks) {
       const size = (measuresOf(chunk).size ??= {
         characters: countCodePoints(chunk.text),
-        bytes: Buffer.byteLength(chunk.text),
+        bytes: new TextEncoder().encode(chunk.text).length,
       });
       total.characters += size.characters;
       total.bytes += size.bytes;
@@ -43,7 +43,7 @@ export class SourceText extends ChunkedText<Measures> {
     let linesLeft = line;
     let start = 0;
     for (const chunk of this.chunks) {
-      const lineEnds = (measuresOf(chunk).lineEnds ??= chunk.text.split('\n').length - 1);
+      const lineEnds = lineEndsOf(chunk);
       if (lineEnds >= linesLeft) {
         let lineStart = 0;
         for (; linesLeft > 0; linesLeft--) lineStart = chunk.text.indexOf('\n', lineStart) + 1;
@@ -54,11 +54,28 @@ export class SourceText extends ChunkedText<Measures> {
     }
     return this.length;
   }
+
+  positionAt(offset: number): Position {
+    const { index, start } = this.locate(offset);
+    const before = this.chunks[index]!.text.slice(0, offset - start);
+    const line = this.chunks.slice(0, index).reduce((sum, chunk) => sum + lineEndsOf(chunk), lineEndsIn(before));
+    return { line, character: offset - this.offsetAt({ line, character: 0 }) };
+  }
 }
 
 /** The offset at which each line starts, for a text with any kind of line end. */
 export function lineStartsOf(text: string): number[] {
   return [0, ...Array.from(text.matchAll(/\r\n?|\n/g), (ending) => ending.index + ending[0].length)];
+}
+
+function lineEndsOf(chunk: Chunk<Measures>): number {
+  return (measuresOf(chunk).lineEnds ??= lineEndsIn(chunk.text));
+}
+
+export function lineEndsIn(text: string): number {
+  let count = 0;
+  for (let at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) count++;
+  return count;
 }
 
 function measuresOf(chunk: Chunk<Measures>): Measures {

@@ -1,8 +1,9 @@
-import type { Range, Row } from '../count/report';
-import { headOf, type RequestReport } from '../count/counted-request';
+import type { CountedRequest } from '../count/counted-request';
+import type { Row } from '../count/report';
 import { tokensWithin } from '../count/selection';
-import { covers, overlaps } from '../document/counter';
 import type { Document } from '../document/document';
+import { headOf } from '../json/node';
+import { covers, overlaps, type Range } from '../text/chunked-text';
 import { pathTo } from './outline';
 import { describeUsage, formatShare, formatTokens, plural, preview, titleOf } from './wording';
 
@@ -22,14 +23,13 @@ export interface Hint {
   isTotal?: boolean;
 }
 
-const LIST_KEYS = ['system', 'instructions', 'messages', 'input', 'tools', 'functions'];
 const HINTED: Row['kind'][] = ['message', 'result', 'call', 'tool', 'image'];
 const MAX_HINTS = 2000;
 
 export function hoverAt(document: Document, offset: number): Hover | undefined {
   const tree = document.status().error ? undefined : document.treeAt(offset);
   if (!tree) return undefined;
-  const report = document.reportAt(offset);
+  const report = document.requestAt(offset);
   const rows: Row[] = [];
   for (const index of pathTo(tree, offset)) rows.push((rows.at(-1) ?? tree).children[index]!);
 
@@ -47,10 +47,9 @@ export function hoverAt(document: Document, offset: number): Hover | undefined {
   };
 }
 
-function hoverOnField(report: RequestReport, offset: number, document: Document): Hover | undefined {
+function hoverOnField(report: CountedRequest, offset: number, document: Document): Hover | undefined {
   const at = { start: offset, end: offset };
-  const { node } = report.request;
-  const model = node.get('model');
+  const { modelNode: model, fields } = report.request;
   if (model && covers({ start: model.keyStart, end: model.end }, at)) {
     const { summary } = report.outcome();
     const rest = [formatTokens(summary), ...describeUsage(summary)].join(' · ');
@@ -61,7 +60,7 @@ function hoverOnField(report: RequestReport, offset: number, document: Document)
       note: summary.model.reason,
     };
   }
-  const field = LIST_KEYS.map((key) => node.get(key)).find((value) => value && covers(headOf(value), at));
+  const field = fields.find((value) => value.key !== undefined && covers(headOf(value), at));
   if (!field) return undefined;
   const tokens = tokensWithin(report, field, document.text);
   const count = field.type === 'array' ? ` · ${plural(field.children.length, 'item')}` : '';
@@ -101,7 +100,7 @@ export function hintsIn(document: Document, range: Range): Hint[] {
   }
 
   if (document.type === 'markdown') visit(document.treeAt(0)!, false);
-  for (const report of document.counter!.reportsIn(range)) {
+  for (const report of document.counter!.requestsIn(range)) {
     if (summary.kind === 'dataset')
       hints.push({ offset: report.request.node.start, tokens: report.total, isTotal: true });
     visit(report.tree, false);

@@ -1,4 +1,5 @@
-import type { Range, Row } from '../count/report';
+import type { Row } from '../count/report';
+import type { Range } from '../text/chunked-text';
 import { preview } from './wording';
 
 export type Order = 'document' | 'heaviest';

@@ -1,4 +1,4 @@
-import type { Entry } from '../document/counter';
+import type { RequestSize } from '../document/counter';
 import { heaviest } from './outline';
 
 export interface Statistics {
@@ -7,14 +7,14 @@ export interface Statistics {
   maximum: number;
   /** Bins of one width, from 0 up. */
   histogram: { width: number; counts: number[] };
-  heaviest: Entry[];
+  heaviest: RequestSize[];
 }
 
 const MAX_BINS = 24;
 const HEAVIEST = 10;
 
 /** How the sizes of a dataset's requests are spread. The percentile is by nearest rank. */
-export function statisticsOf(entries: Entry[]): Statistics {
+export function statisticsOf(entries: RequestSize[]): Statistics {
   const sizes = new Uint32Array(entries.length).map((_, index) => entries[index]!.tokens).sort();
   const maximum = sizes.at(-1) ?? 0;
   const magnitude = 10 ** Math.floor(Math.log10(Math.max(maximum / MAX_BINS, 1)));
@@ -27,8 +27,8 @@ export function statisticsOf(entries: Entry[]): Statistics {
     maximum,
     histogram: { width, counts },
     heaviest: heaviest(entries, HEAVIEST).map((index) => {
-      const { label, tokens, start, end } = entries[index]!;
-      return { label, tokens, start, end };
+      const { label, tokens, basis, start, end } = entries[index]!;
+      return { label, tokens, basis, start, end };
     }),
   };
 }

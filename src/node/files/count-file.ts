@@ -1,19 +1,25 @@
-import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
-import { asLeftOut, countLine, outcomeOf } from '../../core/count/records';
+import { closeSync, openSync } from 'node:fs';
 import type { Chooser } from '../../core/count/chooser';
-import { MAX_PROBLEMS, type Problem, type Summary } from '../../core/count/report';
+import { CountedRequest } from '../../core/count/counted-request';
+import { MAX_PROBLEMS, ProblemList } from '../../core/count/problem-list';
+import { countRecord, outcomeOf } from '../../core/count/records';
+import type { Summary } from '../../core/count/report';
 import { Totals } from '../../core/count/totals';
 import { Document } from '../../core/document/document';
 import { PromptscaleError } from '../../core/errors';
 import { ModelMissing } from '../../core/models/errors';
-import { looksLikeRequest } from '../../core/request/bodies';
-import { HEAD_LENGTH, isJsonLines, mayBeStructured } from '../../core/sources/detect';
+import type { Problem } from '../../core/problem';
+import { entriesOf, labelOf } from '../../core/sources/entries';
 import type { FileType } from '../../core/sources/file-type';
+import { LINES } from '../../core/sources/json-lines';
+import type { Framing } from '../../core/sources/source';
+import { mayBeJson } from '../../core/sources/source-file';
+import { framingOf } from '../../core/sources/table';
+import { lineEndsIn } from '../../core/text/source-text';
 import { describeFileError } from '../file-system';
 import { type Ensure, withModels } from '../models/ensure';
-import { decoderFor, MAX_FILE_BYTES, tooLarge } from './decode';
-
-const BLOCK = 1 << 20;
+import { includeFrom } from './include';
+import { MAX_FILE_BYTES, TextReader, tooLarge } from './read-text';
 
 /** A problem by line and column, both from 1. It has neither if it is about the whole file. */
 export interface Remark extends Pick<Problem, 'severity' | 'message'> {
@@ -26,14 +32,25 @@ export interface FileCount {
   error?: Remark;
   remarks: Remark[];
   binary?: boolean;
-  /** Absent for a large JSON Lines file, which is streamed. */
+  /** Absent for JSON Lines and lists, whose entries are counted and then forgotten. */
   document?: Document;
+}
+
+/** A request of a file, as it passes. */
+export interface PassingRequest {
+  label: string;
+  /** From 1. */
+  line: number;
+  counted: CountedRequest;
 }
 
 export interface FileOptions {
   type: FileType;
   chooser: Chooser;
   ensure: Ensure;
+  /** The workspace's folder, outside which a file may name no other. */
+  root?: string;
+  onRequest?(request: PassingRequest): void;
 }
 
 /** Counts a file, given by its path or its descriptor. */
@@ -41,7 +58,7 @@ export async function countFile(source: string | number, options: FileOptions): 
   let descriptor: number | undefined;
   try {
     descriptor = typeof source === 'number' ? source : openSync(source, 'r');
-    return await countOpenFile(descriptor, options);
+    return await countOpenFile(new TextReader(descriptor), typeof source === 'string' ? source : '-', options);
   } catch (error) {
     const isOurs = error instanceof PromptscaleError;
     if (!isOurs && !(error as NodeJS.ErrnoException).syscall) throw error;
@@ -52,106 +69,101 @@ export async function countFile(source: string | number, options: FileOptions): 
   }
 }
 
-async function countOpenFile(descriptor: number, options: FileOptions): Promise<FileCount> {
+async function countOpenFile(reader: TextReader, path: string, options: FileOptions): Promise<FileCount> {
   const { type } = options;
-  const { size } = fstatSync(descriptor);
-  const head = readBlock(descriptor, size > 0 ? Math.min(size + 1, BLOCK) : BLOCK);
-  const decode = decoderFor(head);
-  const blocks = [head];
-  const isWhole = head.length < BLOCK && (size === 0 || head.length <= size);
-  if (isWhole) return countText(decode(head), options);
+  if (reader.size > MAX_FILE_BYTES && type !== 'jsonl' && type !== 'json' && type !== 'other')
+    throw tooLarge('The file');
+  let text = reader.next();
+  // JSON Lines of any size is streamed, and it takes two lines to tell it.
+  const mayBeLines = (): boolean => text === '' || mayBeJson(type, text);
+  while (!reader.isDone && lineEndsIn(text) < 2 && mayBeLines() && reader.bytesRead <= MAX_FILE_BYTES)
+    text += reader.next();
+  if (!reader.isDone && framingOf(text, type) === LINES) return countEntries(linesOf(text, reader), LINES, options);
 
-  const start = decoderFor(head)(head, true);
-  // A first line too long for the first block can only be told by the file's type.
-  const firstLineIsCut = type === 'jsonl' && !start.includes('\n') && looksLikeRequest(start);
-  if (
-    mayBeStructured(type, start.slice(0, HEAD_LENGTH)) &&
-    type !== 'http' &&
-    (firstLineIsCut || isJsonLines(type, start))
-  ) {
-    return countLines(linesOf(descriptor, head, decode), options);
-  }
-
-  if (size > MAX_FILE_BYTES) throw tooLarge('The file');
-  for (let total = head.length; blocks.at(-1)!.length > 0; total += blocks.at(-1)!.length) {
-    if (total > MAX_FILE_BYTES) throw tooLarge('The input');
-    blocks.push(readBlock(descriptor, Math.max(size - total, BLOCK)));
-  }
-  return countText(decode(Buffer.concat(blocks)), options);
+  text += reader.remainder();
+  const framing = framingOf(text, type);
+  if (framing) return countEntries(entriesOf(text.slice(framing.opening.length), framing), framing, options);
+  const counted = await countDocument(
+    new Document(text, type, options.chooser, includeFrom({ path, root: options.root })),
+    options,
+  );
+  if (reader.flaw && !counted.summary?.leftOut) throw reader.flaw;
+  return counted;
 }
 
-async function countText(text: string, { type, chooser, ensure }: FileOptions): Promise<FileCount> {
-  const document = new Document(text, type, chooser);
-  await withModels(ensure, () => {
+async function countDocument(document: Document, { chooser, ensure, onRequest }: FileOptions): Promise<FileCount> {
+  const { summary, error, problems } = await withModels(ensure, () => {
     document.useModels(chooser);
-    const { summary, missing } = document.status();
-    if (!summary && missing[0]) throw new ModelMissing(missing[0]);
+    const status = document.status();
+    if (!status.summary && status.missing[0]) throw new ModelMissing(status.missing[0]);
+    return status;
   });
-  const { summary, error, problems } = document.status();
-  const place = locator(text);
+  if (onRequest && summary) {
+    const requests = document.counter!.requestsIn({ start: 0, end: Infinity });
+    document
+      .counter!.sizes()
+      .forEach(({ label, start }, index) =>
+        onRequest({ label, line: document.text.positionAt(start).line + 1, counted: requests[index]! }),
+      );
+  }
+  const place = ({ severity, message, start }: Problem): Remark => {
+    if (start < 0) return { severity, message };
+    const { line, character } = document.text.positionAt(start);
+    return { severity, message, line: line + 1, column: character + 1 };
+  };
   return { summary, error: error && place(error), remarks: problems.slice(0, MAX_PROBLEMS).map(place), document };
 }
 
-async function countLines(lines: Iterable<string>, { chooser, ensure }: FileOptions): Promise<FileCount> {
+async function countEntries(entries: Iterable<string>, framing: Framing, options: FileOptions): Promise<FileCount> {
+  const { chooser, ensure, onRequest } = options;
   const totals = new Totals();
+  const list = new ProblemList();
   const remarks: Remark[] = [];
+  let start = advance({ line: 1, column: 1 }, framing.opening);
   let number = 0;
-  for (const line of lines) {
+  for (const entry of entries) {
     number++;
-    const counted = await withModels(ensure, () => countLine(line.trimEnd(), chooser));
-    for (const { summary, problems } of counted.map(outcomeOf)) {
+    const placeOf = (offset: number): Place => advance(start, entry.slice(0, Math.max(offset, 0)));
+    const counts = await withModels(ensure, () => framing.read(entry, 0).map((record) => countRecord(record, chooser)));
+    for (const counted of counts) {
+      const { summary, problems } = outcomeOf(counted);
       totals.add(summary);
-      for (const { severity, message, start } of problems.map(asLeftOut)) {
-        if (remarks.length < MAX_PROBLEMS) remarks.push({ severity, message, line: number, column: start + 1 });
+      for (const problem of problems) {
+        const listed = list.add(problem);
+        if (listed) remarks.push({ severity: listed.severity, message: listed.message, ...placeOf(listed.start) });
       }
+      if (counted instanceof CountedRequest)
+        onRequest?.({ label: labelOf(framing, number), line: placeOf(counted.request.node.start).line, counted });
     }
+    start = advance(start, entry);
   }
-  const summary = totals.summary();
-  return { summary, error: summary ? undefined : remarks[0], remarks };
-}
-
-function* linesOf(descriptor: number, head: Buffer, decode: ReturnType<typeof decoderFor>): Generator<string> {
-  let rest = '';
-  let restBytes = 0;
-  for (let block = head; block.length > 0; block = readBlock(descriptor, BLOCK)) {
-    const lines = decode(block, true).split('\n');
-    restBytes += Buffer.byteLength(lines[0]!);
-    if (restBytes > MAX_FILE_BYTES) throw tooLarge('A line');
-    lines[0] = rest + lines[0]!;
-    if (lines.length > 1) restBytes = Buffer.byteLength(lines.at(-1)!);
-    rest = lines.pop()!;
-    yield* lines;
-  }
-  yield rest + decode();
-}
-
-/** Reads until the block is full or the input ends, since a pipe gives a little at a time. */
-function readBlock(descriptor: number, length: number): Buffer {
-  const block = Buffer.allocUnsafe(length);
-  let filled = 0;
-  for (let read = -1; read !== 0 && filled < length; filled += Math.max(read, 0)) {
-    try {
-      read = readSync(descriptor, block, filled, length - filled, null);
-    } catch (error) {
-      const { code } = error as NodeJS.ErrnoException;
-      if (code !== 'EAGAIN' && code !== 'EOF') throw error;
-      // A terminal or pipe in non-blocking mode has nothing yet; a closed Windows pipe says EOF.
-      read = code === 'EOF' ? 0 : -1;
-      if (read < 0) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 5);
-    }
-  }
-  return block.subarray(0, filled);
-}
-
-/** Turns offsets into lines and columns, quickly while they ascend. */
-function locator(text: string): (problem: Problem) => Remark {
-  let line = 1;
-  let lineStart = 0;
-  return ({ severity, message, start }) => {
-    if (start < 0) return { severity, message };
-    if (start < lineStart) [line, lineStart] = [1, 0];
-    for (let end = text.indexOf('\n', lineStart); end >= 0 && end < start; end = text.indexOf('\n', lineStart))
-      [line, lineStart] = [line + 1, end + 1];
-    return { severity, message, line, column: start - lineStart + 1 };
+  const { summary, error } = list.outcomeWith(totals.summary());
+  return {
+    summary,
+    error: error && {
+      ...remarks.find(({ severity }) => severity === 'error'),
+      severity: 'error',
+      message: error.message,
+    },
+    remarks,
   };
+}
+
+type Place = Required<Pick<Remark, 'line' | 'column'>>;
+
+function advance({ line, column }: Place, text: string): Place {
+  const lineEnds = lineEndsIn(text);
+  return { line: line + lineEnds, column: lineEnds > 0 ? text.length - text.lastIndexOf('\n') : column + text.length };
+}
+
+function* linesOf(head: string, reader: TextReader): Generator<string> {
+  let text = head;
+  while (!reader.isDone) {
+    const end = text.lastIndexOf('\n') + 1;
+    yield* entriesOf(text.slice(0, end), LINES);
+    text = text.slice(end) + reader.next();
+    // UTF-16 comes in stretches that end anywhere, so the reader cannot tell.
+    if (text.length > MAX_FILE_BYTES * 1.5) throw tooLarge('A line');
+  }
+  yield* entriesOf(text, LINES);
 }

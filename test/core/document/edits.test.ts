@@ -135,9 +135,9 @@ describe('an edit recounts only what it changed', () => {
   it('and does not decode an image again', () => {
     const document = open({ messages: [user([{ type: 'text', text: 'HERE' }, image(pngUrl(56, 56, 1 << 20))])] });
     expect(document.status().summary.breakdown.images).toBe(4);
-    const decode = vi.spyOn(Buffer, 'from');
+    const decode = vi.spyOn(globalThis, 'atob');
     expect(replaceIn(document, 'HERE', 'THERE').summary.breakdown.images).toBe(4);
-    expect(decode.mock.calls.filter(([, encoding]) => encoding === 'base64')).toEqual([]);
+    expect(decode).not.toHaveBeenCalled();
     decode.mockRestore();
   });
 });

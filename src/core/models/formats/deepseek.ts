@@ -1,7 +1,10 @@
-import type { Call, Message, Tool } from '../../request/request';
+import type { Call } from '../../request/request';
 import { printJson } from '../../template/python/print';
 import { claim, concat, isStr, join, type Str, textOf } from '../../template/python/traced';
-import { type Format, functionOf, jsonFormat, opensReply, thinkingEffort, type Variables } from './prompt';
+import { chatFormat } from './chat-format';
+import { functionOf, type FunctionTool, type Message, type Variables } from './conversation';
+import { type Format, type Passage, remember } from './prompt';
+import { jsonFormat, opensReply, thinkingEffort } from './variables';
 
 // The fixed texts are constants of DeepSeek's format.
 const START = '<｜begin▁of▁sentence｜>';
@@ -50,46 +53,64 @@ const BEFORE_FORMAT = '\n\n## Response Format:\n\nYou MUST strictly adhere to th
 
 const isFromUser = (message: Message | undefined): boolean => message?.role === 'user' || message?.role === 'tool';
 
-export const deepseekV4: Format = {
-  layOut({ messages, tools }, variables) {
-    const effort = thinkingEffort(variables, Object.keys(EFFORTS), 'low');
-    const lastFromUser = messages.findLastIndex(isFromUser);
-    const keepsReasoning = (index: number): boolean =>
-      effort !== undefined && (tools.length > 0 || index > lastFromUser);
-    const replyOpening = (index: number): string => `<｜Assistant｜>${keepsReasoning(index) ? '<think>' : '</think>'}`;
+/** A user's turn starts with an added token, so each exchange from one to the next is tokenised alone. */
+export const deepseekV4: Format = chatFormat(({ messages, tools }, variables) => {
+  const effort = thinkingEffort(variables, Object.keys(EFFORTS), 'low');
+  const lastFromUser = messages.findLastIndex(isFromUser);
+  const keepsReasoning = (index: number): boolean => effort !== undefined && (tools.length > 0 || index > lastFromUser);
 
-    const leading = messages[0]?.role === 'system' ? messages[0] : undefined;
-    const parts: Str[] = [
-      START,
-      EFFORTS[effort ?? 'low']!,
-      leading ? contentOf(leading) : '',
-      preamble(tools, variables),
+  const leading = messages[0]?.role === 'system' ? messages[0] : undefined;
+  const endOfRun = (from: number, fromUser: boolean): number => {
+    let end = from;
+    while (end < messages.length && isFromUser(messages[end]) === fromUser) end++;
+    return end;
+  };
+  let start = endOfRun(0, false);
+  const before = messages.slice(leading ? 1 : 0, start);
+  const opening = [START, EFFORTS[effort ?? 'low']!, leading ? contentOf(leading) : '', preamble(tools, variables)];
+  const passages: Passage[] = [[{ text: join([...opening, ...replies(before, false, keepsReasoning(0))]) }]];
+
+  let latestCalls = before.findLast(hasCalls)?.calls;
+  while (start < messages.length) {
+    const spoken = endOfRun(start, true) - start;
+    const exchange = messages.slice(start, endOfRun(start + spoken, false));
+    const [calls, keeps] = [latestCalls, keepsReasoning(start + spoken)];
+    const write = (): Passage => [
+      {
+        text: join([userTurn(exchange.slice(0, spoken), calls ?? []), ...replies(exchange.slice(spoken), true, keeps)]),
+      },
     ];
-    let latestCalls: Call[] = [];
-    for (let index = leading ? 1 : 0; index < messages.length; index++) {
-      const message = messages[index]!;
-      if (message.role === 'system') {
-        parts.push(contentOf(message));
-      } else if (message.role === 'assistant') {
-        const opening = isFromUser(messages[index - 1]) ? replyOpening(index) : '';
-        parts.push(claim(concat(opening, assistantTurn(message, keepsReasoning(index))), message.part));
-        if (message.calls.length > 0) latestCalls = message.calls;
-      } else {
-        const first = index;
-        while (isFromUser(messages[index + 1])) index++;
-        parts.push(userTurn(messages.slice(first, index + 1), latestCalls));
-      }
-    }
-    if (isFromUser(messages.at(-1)) && opensReply(variables)) parts.push(replyOpening(messages.length));
-    return [{ text: join(parts) }];
-  },
-};
+    passages.push(remember(exchange[0]!, [deepseekV4, keeps, calls, ...exchange], write));
+    latestCalls = exchange.findLast(hasCalls)?.calls ?? calls;
+    start += exchange.length;
+  }
+  if (isFromUser(messages.at(-1)) && opensReply(variables))
+    passages.push([{ text: replyOpening(keepsReasoning(start)) }]);
+  return passages;
+});
+
+function hasCalls({ role, calls }: Message): boolean {
+  return role === 'assistant' && calls.length > 0;
+}
+
+function replyOpening(keepsReasoning: boolean): string {
+  return `<｜Assistant｜>${keepsReasoning ? '<think>' : '</think>'}`;
+}
+
+/** The assistant's and the system's messages between two turns of the user. */
+function replies(run: Message[], followUser: boolean, keepsReasoning: boolean): Str[] {
+  return run.map((message, index) => {
+    if (message.role === 'system') return contentOf(message);
+    const opening = index === 0 && followUser ? replyOpening(keepsReasoning) : '';
+    return claim(concat(opening, assistantTurn(message, keepsReasoning)), message.part);
+  });
+}
 
 function contentOf({ texts, part }: Message): Str {
   return claim(join(texts, '\n'), part);
 }
 
-function preamble(tools: Tool[], variables: Variables): Str {
+function preamble(tools: FunctionTool[], variables: Variables): Str {
   const format = jsonFormat(variables);
   const declared =
     tools.length > 0

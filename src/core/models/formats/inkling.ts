@@ -1,10 +1,12 @@
-import type { Message, Tool } from '../../request/request';
 import { PythonError } from '../../template/python/budget';
 import { printSortedJson, toStr } from '../../template/python/print';
 import { strip } from '../../template/python/strings';
 import { claim, isStr, join, type Str, textOf } from '../../template/python/traced';
 import { dictOf, Float, isTruthy, numberOf, type Value } from '../../template/python/values';
-import { type Format, functionOf, opensReply } from './prompt';
+import { chatFormat } from './chat-format';
+import { functionOf, type FunctionTool, type Message } from './conversation';
+import { type Format, type Passage, remember } from './prompt';
+import { opensReply } from './variables';
 
 const EFFORTS = new Map(Object.entries({ none: 0, minimal: 0.1, low: 0.2, medium: 0.7, high: 0.9, max: 0.99 }));
 const SPEAKERS = {
@@ -16,28 +18,36 @@ const SPEAKERS = {
 const TEXT = '<|content_text|>';
 const END = '<|end_message|>';
 
-const DEFAULT_NOTICE = effortNotice('high');
+const NOTICE: Passage = [{ text: effortNotice('high') }];
+const REPLY_OPENING: Passage = [{ text: SPEAKERS.assistant }];
 
-export const inkling: Format = {
-  layOut({ messages, tools }, variables) {
-    const calledTools = new Map<string | undefined, string>();
-    for (const { role, calls } of messages)
-      if (role === 'assistant') for (const { id, name } of calls) calledTools.set(id, name);
-    const parts = messages.map((message) => claim(join(turnOf(message, calledTools)), message.part));
+/** Every turn starts with an added token, so each is tokenised alone. */
+export const inkling: Format = chatFormat(({ messages, tools }, variables) => {
+  const passages: Passage[] = [];
+  if (tools.length > 0)
+    passages.push([
+      { text: join([`${SPEAKERS.system}tool_declare<|content_xml|>[`, join(tools.map(declare), ','), `]${END}`]) },
+    ]);
+  const effort = variables.get('reasoning_effort') ?? null;
+  let notice: Passage | undefined = effort === null ? NOTICE : [{ text: effortNotice(effort) }];
 
-    const effort = variables.get('reasoning_effort') ?? null;
-    const firstSpoken = messages.findIndex(({ role }) => role !== 'system');
-    parts.splice(
-      firstSpoken < 0 ? parts.length : firstSpoken,
-      0,
-      effort === null ? DEFAULT_NOTICE : effortNotice(effort),
+  const calledTools = new Map<string | undefined, string>();
+  for (const { role, calls } of messages)
+    if (role === 'assistant') for (const { id, name } of calls) calledTools.set(id, name);
+  for (const message of messages) {
+    if (notice && message.role !== 'system') {
+      passages.push(notice);
+      notice = undefined;
+    }
+    const tool = message.toolCallId && calledTools.get(message.toolCallId);
+    passages.push(
+      remember(message, [inkling, tool], () => [{ text: claim(join(turnOf(message, tool)), message.part) }]),
     );
-    if (tools.length > 0)
-      parts.unshift(`${SPEAKERS.system}tool_declare<|content_xml|>[`, join(tools.map(declare), ','), `]${END}`);
-    if (opensReply(variables)) parts.push(SPEAKERS.assistant);
-    return [{ text: join(parts) }];
-  },
-};
+  }
+  if (notice) passages.push(notice);
+  if (opensReply(variables)) passages.push(REPLY_OPENING);
+  return passages;
+});
 
 function effortNotice(effort: Value): string {
   const level = isStr(effort) ? EFFORTS.get(textOf(strip(effort, null))) : Number(numberOf(effort) ?? 0);
@@ -46,7 +56,7 @@ function effortNotice(effort: Value): string {
   return `${SPEAKERS.system}${TEXT}Thinking effort level: ${level === 0 ? '0' : textOf(toStr(new Float(level)))}${END}`;
 }
 
-function declare(tool: Tool): Str {
+function declare(tool: FunctionTool): Str {
   const declared = functionOf(tool);
   const or = (value: Value | undefined, fallback: Value): Value =>
     value !== undefined && isTruthy(value) ? value : fallback;
@@ -59,15 +69,10 @@ function declare(tool: Tool): Str {
   return printSortedJson(dictOf(fields, tool.part));
 }
 
-function turnOf(message: Message, calledTools: Map<string | undefined, string>): Str[] {
-  const { role, texts, reasoning, toolCallId } = message;
+function turnOf(message: Message, calledTool: string | undefined): Str[] {
+  const { role, texts, reasoning } = message;
   const speaker = SPEAKERS[role];
-  if (role === 'tool')
-    return [
-      speaker + (message.name || (toolCallId && calledTools.get(toolCallId)) || '') + TEXT,
-      join(texts, '\n'),
-      END,
-    ];
+  if (role === 'tool') return [speaker, message.name || calledTool || '', TEXT, join(texts, '\n'), END];
 
   const parts: Str[] = [];
   if (role === 'assistant' && reasoning?.text)

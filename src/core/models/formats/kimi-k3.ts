@@ -1,10 +1,13 @@
 import { parseJson } from '../../json/parse';
-import type { Call, Message } from '../../request/request';
+import type { Call } from '../../request/request';
 import { PythonError } from '../../template/python/budget';
 import { printJson, printSortedJson, toStr } from '../../template/python/print';
-import { claim, join, type Origin, type Str, textOf } from '../../template/python/traced';
+import { claim, concat, derive, join, type Origin, type Str, textOf } from '../../template/python/traced';
 import { Dict } from '../../template/python/values';
-import { type Format, jsonFormat, opensReply, type Segment, thinkingEffort } from './prompt';
+import { chatFormat } from './chat-format';
+import type { Message } from './conversation';
+import { type Format, type Passage, remember, type Segment } from './prompt';
+import { jsonFormat, opensReply, thinkingEffort } from './variables';
 
 // The fixed texts are constants of Moonshot's format.
 const BEFORE_TOOLS = '# Tools\nHere are the available tools, described in JSONSchema.\n\n```json\n';
@@ -18,7 +21,7 @@ const RAW_JSON =
   'Your response must be raw JSON data without markdown code blocks (```json) or any additional formatting.';
 const BEFORE_SCHEMA = '\nThe JSON data must match the following schema:\n```json\n';
 
-type Attributes = Record<string, string | undefined>;
+type Attributes = Record<string, Str | undefined>;
 
 class Writer {
   readonly segments: Segment[] = [];
@@ -34,7 +37,12 @@ class Writer {
     for (const key in attributes) {
       const value = attributes[key];
       if (value === undefined) continue;
-      for (const text of [` ${key}`, '="', value.replaceAll('&', '&amp;').replaceAll('"', '&quot;'), '"'])
+      for (const text of [
+        ` ${key}`,
+        '="',
+        derive(value, textOf(value).replaceAll('&', '&amp;').replaceAll('"', '&quot;')),
+        '"',
+      ])
         this.text(text);
     }
     this.marker('<|sep|>');
@@ -61,74 +69,78 @@ class Writer {
   }
 }
 
-export const kimiK3: Format = {
-  layOut({ messages, tools }, variables) {
-    const writer = new Writer();
-    const effort = thinkingEffort(variables, ['low', 'high', 'max'], 'max');
-    if (tools.length > 0)
-      writer.notice(
-        'tool-declare',
-        join([BEFORE_TOOLS, printSortedJson(tools.map((tool) => tool.definition)), '\n```']),
-      );
-    if (effort)
-      writer.notice(
-        'thinking-effort',
-        `${EFFORT_GUIDE}\nNow the system is invoked with \`thinking_effort=${effort}\`.`,
-      );
+export const kimiK3: Format = chatFormat(({ messages, tools }, variables) => {
+  let writer = new Writer();
+  const effort = thinkingEffort(variables, ['low', 'high', 'max'], 'max');
+  if (tools.length > 0)
+    writer.notice('tool-declare', join([BEFORE_TOOLS, printSortedJson(tools.map((tool) => tool.definition)), '\n```']));
+  if (effort)
+    writer.notice('thinking-effort', `${EFFORT_GUIDE}\nNow the system is invoked with \`thinking_effort=${effort}\`.`);
 
-    writeMessages(writer, messages, effort !== undefined);
+  const passages = [writer.segments, ...passagesOf(messages, effort !== undefined)];
+  writer = new Writer();
 
-    const choice = textOf(toStr(variables.get('tool_choice') ?? ''));
-    if (TOOL_CHOICES.has(choice))
-      writer.notice(
-        'tool-choice',
-        `The system is invoked with \`tool_choice=${choice}\`.\n${TOOL_CHOICES.get(choice)}`,
-      );
-    const format = jsonFormat(variables);
-    if (format) {
-      const schema = format.type === 'json_schema' ? `${BEFORE_SCHEMA}${schemaOf(format.value)}\n\`\`\`` : '';
-      writer.notice(
-        'response-format',
-        `The system is invoked with \`response_format=${format.type}\`.\n${RAW_JSON}${schema}`,
-      );
-    }
-    if (opensReply(variables)) {
-      writer.open('message', { role: 'assistant' });
-      writer.open(effort ? 'think' : 'response');
-    }
-    return writer.segments;
-  },
-};
+  const choice = textOf(toStr(variables.get('tool_choice') ?? ''));
+  if (TOOL_CHOICES.has(choice))
+    writer.notice('tool-choice', `The system is invoked with \`tool_choice=${choice}\`.\n${TOOL_CHOICES.get(choice)}`);
+  const format = jsonFormat(variables);
+  if (format) {
+    const schema = format.type === 'json_schema' ? join([BEFORE_SCHEMA, schemaOf(format.value), '\n```']) : '';
+    writer.notice(
+      'response-format',
+      concat(`The system is invoked with \`response_format=${format.type}\`.\n${RAW_JSON}`, schema),
+    );
+  }
+  if (opensReply(variables)) {
+    writer.open('message', { role: 'assistant' });
+    writer.open(effort ? 'think' : 'response');
+  }
+  return [...passages, writer.segments];
+});
 
-function schemaOf(format: Dict): string {
+function schemaOf(format: Dict): Str {
   const wrapper = format.get('json_schema') ?? null;
-  return textOf(printSortedJson(wrapper instanceof Dict ? (wrapper.get('schema') ?? wrapper) : wrapper));
+  return printSortedJson(wrapper instanceof Dict ? (wrapper.get('schema') ?? wrapper) : wrapper);
 }
 
-function writeMessages(writer: Writer, messages: Message[], thinking: boolean): void {
-  const write = (message: Message, attributes: Attributes, body = (): void => writeTexts(writer, message)): void =>
-    writer.element('message', { role: message.role, ...attributes }, body, message.part);
+/** A passage for each message, and one for a run of tool results. */
+function passagesOf(messages: Message[], thinking: boolean): Passage[] {
+  const passages: Passage[] = [];
   let calls: Call[] = [];
   let answered = 0;
-
   for (let index = 0; index < messages.length; index++) {
     const message = messages[index]!;
-    if (message.role === 'assistant') {
-      write(message, {}, () => writeReply(writer, message, thinking));
-      calls = message.calls;
-      answered = 0;
-    } else if (message.role === 'tool') {
+    if (message.role === 'tool') {
       const first = index;
       while (messages[index + 1]?.role === 'tool') index++;
-      for (const result of inCallOrder(messages.slice(first, index + 1), calls)) {
-        const tool = result.name || calls[answered]?.name;
-        if (!tool) throw new PythonError('A tool message needs a name, or a tool call before it that it answers.');
-        write(result, { tool, index: String(++answered) });
-      }
-    } else {
-      write(message, { name: message.name || undefined });
+      const run = messages.slice(first, index + 1);
+      passages.push(remember(message, [kimiK3, calls, answered, ...run], () => resultsOf(run, calls, answered)));
+      answered += run.length;
+      continue;
     }
+    passages.push(remember(message, [kimiK3, thinking], () => turnOf(message, thinking)));
+    if (message.role === 'assistant') [calls, answered] = [message.calls, 0];
   }
+  return passages;
+}
+
+function turnOf(message: Message, thinking: boolean): Passage {
+  const { role, name, part } = message;
+  const writer = new Writer();
+  if (role === 'assistant') writer.element('message', { role }, () => writeReply(writer, message, thinking), part);
+  else writer.element('message', { role, name: name || undefined }, () => writeTexts(writer, message), part);
+  return writer.segments;
+}
+
+function resultsOf(run: Message[], calls: Call[], answered: number): Passage {
+  const writer = new Writer();
+  inCallOrder(run, calls).forEach((result, index) => {
+    const tool = result.name || calls[answered + index]?.name;
+    if (!tool) throw new PythonError('A tool message needs a name, or a tool call before it that it answers.');
+    const attributes = { role: 'tool', tool, index: String(answered + index + 1) };
+    writer.element('message', attributes, () => writeTexts(writer, result), result.part);
+  });
+  return writer.segments;
 }
 
 /** Results sorted and named by their calls, if each has one; otherwise as they are. */

@@ -1,8 +1,7 @@
-import type { Tool } from '../../request/request';
 import { printJson, toStr } from '../../template/python/print';
 import { claim, isStr, join, type Str, textOf } from '../../template/python/traced';
 import { compareText, Dict, dictOf, isTruthy, numberOf, typeName, type Value } from '../../template/python/values';
-import { functionOf } from './prompt';
+import { functionOf, type FunctionTool } from './conversation';
 
 const INDENT = '  ';
 const NUMERIC = ['maximum', 'minimum'];
@@ -31,10 +30,10 @@ const ENUM_TYPES = new Map(
 
 class Inconvertible extends Error {}
 
-const declarations = new WeakMap<Tool, string | undefined>();
+const declarations = new WeakMap<FunctionTool, string | undefined>();
 
 /** Kimi K2.6's `tools_ts_str`: the tools as TypeScript, unless one of them cannot be written so. */
-export function toolsAsTypeScript(tools: Tool[]): Str | undefined {
+export function toolsAsTypeScript(tools: FunctionTool[]): Str | undefined {
   const functions: Str[] = [];
   for (const tool of tools) {
     if (!declarations.has(tool)) declarations.set(tool, tryDeclare(tool));
@@ -45,7 +44,7 @@ export function toolsAsTypeScript(tools: Tool[]): Str | undefined {
   return join(['# Tools\n\n## functions\nnamespace functions {\n', ...functions, '}\n']);
 }
 
-function tryDeclare(tool: Tool): string | undefined {
+function tryDeclare(tool: FunctionTool): string | undefined {
   try {
     return new Declaration().write(functionOf(tool));
   } catch (error) {

@@ -1,9 +1,9 @@
 import { parseJson } from '../../json/parse';
-import { readRequest } from '../../request/read';
-import type { Conversation, Role } from '../../request/request';
-import { asChat } from '../../request/bodies';
+import { readChat } from '../../request/read';
+import type { Role } from '../../request/request';
 import { LimitError, PythonError } from '../../template/python/budget';
 import { claim, join, type Origin, slicer, spansOf, type Str, textOf } from '../../template/python/traced';
+import { type Conversation, conversationOf } from './conversation';
 
 /** How a template wants a message's text parts. */
 export type ContentForm = 'joined' | 'list' | 'always-list';
@@ -23,7 +23,7 @@ const TOOL = {
 };
 
 function sampleOf(body: object): Conversation {
-  return readRequest(asChat(parseJson(JSON.stringify(body)).roots[0]!));
+  return conversationOf(readChat(parseJson(JSON.stringify(body)).roots[0]!));
 }
 
 function orNothing(render: () => string): string {

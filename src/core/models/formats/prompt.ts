@@ -1,87 +1,99 @@
 import type { Caveat } from '../../basis';
-import type { Conversation, Tool } from '../../request/request';
-import { LimitError, PythonError } from '../../template/python/budget';
-import { toStr } from '../../template/python/print';
-import { type Str, textOf } from '../../template/python/traced';
-import { Dict, isTruthy, type Value } from '../../template/python/values';
+import { PromptscaleError } from '../../errors';
+import type { Image, Request } from '../../request/request';
+import { type Origin, type Str, textOf } from '../../template/python/traced';
 
-/** Text that is tokenised alone. Most formats make one. */
+/** Text that is tokenised alone. Each token goes to the origin of its middle. */
 export interface Segment {
   text: Str;
   /** Added tokens in it are ordinary text. */
   plain?: boolean;
 }
 
-export interface Prompt {
-  segments: Segment[];
-  /** What the user should know about how it was laid out. */
+/** Tokens that a provider bills with no text to show for them. Any charge to an unread part makes it count as read. */
+export interface Charge {
+  tokens: number;
+  origin?: Origin;
+  /** What its row says about it. */
   note?: string;
+  /** It is a guess, which makes the count partial. */
+  isEstimate?: boolean;
 }
 
-export type Variables = Map<string, Value>;
+/** Something that a provider adds to a prompt and that has a row of its own under Template. */
+export class Fixture implements Origin {
+  readonly parent = undefined;
 
-/** A model's way of laying out a conversation. It refuses one by throwing a `PythonError`. */
+  constructor(readonly label: string) {}
+}
+
+/** A stretch of a prompt. A format that gives the same array again has it counted only once. */
+export type Passage = readonly (Segment | Charge)[];
+
+export interface Prompt {
+  passages: Passage[];
+  /** What the user should know about how it was laid out. */
+  notes?: string[];
+  caveats?: Caveat[];
+}
+
+/** An image's tokens, and how they come about. */
+export interface ImageCharge {
+  tokens: number;
+  how: string;
+  /** Why it is a guess, if it is one. */
+  doubt?: string;
+}
+
+export type ImageRule = (image: Image, request: Request) => ImageCharge;
+
+/** Where a model is served, which decides what some of a body's fields do. */
+export interface Serving {
+  isHosted?: boolean;
+  defaultEffort?: string;
+}
+
+/** A model's way of laying out a request. */
 export interface Format {
-  layOut(conversation: Conversation, variables: Variables): Segment[];
+  /** Throws a `Refusal` for a request that the model does not take. */
+  layOut(request: Request, serving: Serving): Prompt;
+  /** For an image whose size is known, or that is given by its address. */
+  readonly imageRule: ImageRule;
   /** Why what it lays out is not the model's real prompt. */
   readonly caveat?: Caveat;
+  /** A stranger's template may leave a whole message out. */
+  readonly mayDropMessages?: boolean;
 }
 
-export function layOut(format: Format, conversation: Conversation): Prompt | { refusal: string } {
-  const { messages, effort, variables } = conversation;
-  if (messages.length === 0) return { segments: [] };
-  const attempt = (given: Variables): Segment[] | PythonError => {
-    try {
-      return format.layOut(conversation, given);
-    } catch (error) {
-      if (error instanceof PythonError) return error;
-      throw error;
-    }
-  };
+export class Refusal extends PromptscaleError<'template-refused' | 'template-stopped'> {}
 
-  const first = attempt(effort === undefined ? variables : new Map([['reasoning_effort', effort], ...variables]));
-  if (Array.isArray(first)) return { segments: first };
-  const second = effort === undefined || first instanceof LimitError ? first : attempt(variables);
-  if (Array.isArray(second)) {
-    return {
-      segments: second,
-      note: `The model does not take the reasoning effort "${textOf(toStr(effort ?? ''))}", so it was counted without it.`,
-    };
+export function promptText({ passages }: Prompt): string {
+  return passages
+    .flatMap((passage) => passage.map((piece) => ('text' in piece ? textOf(piece.text).toWellFormed() : '')))
+    .join('');
+}
+
+/** A message or item, which an edit replaces and never changes. */
+export interface Remembered {
+  memo: unknown;
+}
+
+class Made {
+  constructor(
+    readonly inputs: unknown[],
+    readonly passage: Passage,
+  ) {}
+}
+
+/** A passage that is made again only when its holder, or one of the other things that it depends on, is new. */
+export function remember(holder: Remembered, inputs: unknown[], make: () => Passage): Passage {
+  const { memo } = holder;
+  if (memo instanceof Made && memo.inputs.length === inputs.length) {
+    let same = 0;
+    while (same < inputs.length && memo.inputs[same] === inputs[same]) same++;
+    if (same === inputs.length) return memo.passage;
   }
-  const cause = second.message.slice(0, 500);
-  return {
-    refusal:
-      second instanceof LimitError
-        ? `The chat template was stopped: ${cause}.`
-        : `The chat template refuses this conversation: ${cause}`,
-  };
-}
-
-export function promptText({ segments }: Prompt): string {
-  return segments.map(({ text }) => textOf(text).toWellFormed()).join('');
-}
-
-export function opensReply(variables: Variables): boolean {
-  return isTruthy(variables.get('add_generation_prompt') ?? false);
-}
-
-/** The effort to think with, out of those that a format takes; none when thinking is off. */
-export function thinkingEffort(variables: Variables, efforts: string[], fallback: string): string | undefined {
-  const effort = textOf(toStr(variables.get('reasoning_effort') ?? fallback));
-  if (effort === 'none' || variables.get('thinking') === false) return undefined;
-  if (!efforts.includes(effort)) throw new PythonError(`Unknown reasoning_effort: ${effort}`);
-  return effort;
-}
-
-/** The body's `response_format`, if it asks for JSON. */
-export function jsonFormat(variables: Variables): { type: string; value: Dict } | undefined {
-  const value = variables.get('response_format');
-  if (!(value instanceof Dict)) return undefined;
-  const type = textOf(toStr(value.get('type') ?? ''));
-  return type === 'json_object' || type === 'json_schema' ? { type, value } : undefined;
-}
-
-/** The `function` of a tool's definition. */
-export function functionOf({ definition }: Tool): Dict {
-  return definition.get('function') as Dict;
+  const made = new Made(inputs, make());
+  holder.memo = made;
+  return made.passage;
 }

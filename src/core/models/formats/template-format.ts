@@ -1,12 +1,14 @@
-import type { Call, Conversation, Message, Role } from '../../request/request';
+import type { Call, Role } from '../../request/request';
 import { Template } from '../../template/jinja/template';
 import { type Limits, PythonError } from '../../template/python/budget';
 import { claim, join, type Str, textOf } from '../../template/python/traced';
 import { type Dict, dictOf, type Value } from '../../template/python/values';
+import { chatFormat } from './chat-format';
+import type { Conversation, Message, Variables } from './conversation';
 import { argumentText } from './kimi-k3';
 import { toolsAsTypeScript, withSortedKeys } from './kimi-tools';
 import { claimWrappers, type ContentForm, probeContentForm, probeSystemWrappers, type Wrappers } from './probes';
-import type { Format, Segment, Variables } from './prompt';
+import type { Format, Segment } from './prompt';
 
 export interface TemplateSources {
   default?: string;
@@ -16,17 +18,18 @@ export interface TemplateSources {
 /** A model's own chat template, or its pair of them. */
 export function templateFormat(sources: TemplateSources, specialTokens: Map<string, string>): Format {
   const formats = new Map<string, TemplateFormat>();
-  return {
-    layOut(conversation, variables) {
+  return chatFormat(
+    (conversation, variables) => {
       const source = (conversation.tools.length > 0 ? sources.tool_use : undefined) ?? sources.default;
       if (source === undefined) throw new PythonError('the model has several templates and none is named "default"');
       if (!formats.has(source)) formats.set(source, new TemplateFormat(source, specialTokens));
-      return formats.get(source)!.layOut(conversation, variables);
+      return [formats.get(source)!.layOut(conversation, variables)];
     },
-  };
+    { mayDropMessages: true },
+  );
 }
 
-class TemplateFormat implements Format {
+class TemplateFormat {
   private readonly template: Template;
   private readonly isKimi: boolean;
   private readonly forms = new Map<Role, ContentForm>();
@@ -63,7 +66,7 @@ class TemplateFormat implements Format {
         other === role ? form : other === 'user' ? this.formOf('user') : 'joined';
       this.forms.set(
         role,
-        probeContentForm(role, (sample, form) => textOf(this.render(sample, sample.variables, formWith(form), true))),
+        probeContentForm(role, (sample, form) => textOf(this.render(sample, SAMPLE_VARIABLES, formWith(form), true))),
       );
     }
     return this.forms.get(role)!;
@@ -72,7 +75,7 @@ class TemplateFormat implements Format {
   private wrappersOf(withTools: boolean): Wrappers {
     if (!this.wrappers.has(withTools)) {
       const render = (sample: Conversation): string =>
-        textOf(this.render(sample, sample.variables, (role) => this.formOf(role), true));
+        textOf(this.render(sample, SAMPLE_VARIABLES, (role) => this.formOf(role), true));
       this.wrappers.set(withTools, probeSystemWrappers(withTools, render));
     }
     return this.wrappers.get(withTools)!;
@@ -123,11 +126,10 @@ class TemplateFormat implements Format {
   }
 }
 
+const SAMPLE_VARIABLES: Variables = new Map([['add_generation_prompt', true]]);
 const PROBE_LIMITS: Limits = { steps: 500_000, length: 1 << 20 };
 
 /** Far above what published templates need, of which some are quadratic in the number of messages. */
-function limitsFor({ messages, tools }: Conversation): Limits {
-  let size = 0;
-  for (const { part } of [...messages, ...tools]) size += part.node.end - part.node.start;
+function limitsFor({ messages, size }: Conversation): Limits {
   return { steps: 6_000_000 + 8 * size + 40 * messages.length ** 2, length: 4_000_000 + 16 * size };
 }

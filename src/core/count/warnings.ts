@@ -1,0 +1,99 @@
+import { headOf, type JsonNode } from '../json/node';
+import { type Problem, warningAt } from '../problem';
+import type { Part } from '../request/part';
+import type { Block, Request } from '../request/request';
+import type { Range } from '../text/chunked-text';
+import { formatCount, plural, preview } from '../views/wording';
+import type { Choice } from './chooser';
+import type { Tally } from './prompt-tokens';
+
+/** What the warnings need to know of a counted request. */
+interface Counted {
+  request: Request;
+  choice: Choice;
+  total: number;
+  unread: Part[];
+  tally: Tally;
+}
+
+export function warningsAbout(counted: Counted): Problem[] {
+  const { request, choice, unread } = counted;
+  const warnings: Problem[] = [];
+  for (const { node, unread: reason, isSuspect, label, kind } of unread) {
+    if (isSuspect)
+      warnings.push(
+        warningAt(markOf(node), 'unread', kind === 'other' ? `"${preview(label, 40)}": ${reason}` : reason!),
+      );
+  }
+  if (choice.format.mayDropMessages) addDropped(counted, warnings);
+  const gap = request.isExample ? gapInExample(request) : undefined;
+  if (gap) warnings.push(gap);
+  const overflow = windowWarning(counted);
+  if (overflow) warnings.push(overflow);
+  return warnings;
+}
+
+/** By how much the input and the output limit together are over the context window. */
+export function excessOf({ request: { outputLimit }, choice, total }: Counted): number {
+  return Math.max(total + outputOf(outputLimit) - (choice.info.contextWindow ?? Infinity), 0);
+}
+
+/** Where to mark what is about a conversation as a whole. */
+export function anchorOf({ fields, items, node }: Request): Range {
+  const last = items.at(-1)?.part.node;
+  return headOf(fields.find(({ start, end }) => last && start <= last.start && last.end <= end) ?? node);
+}
+
+function outputOf(limit: JsonNode | undefined): number {
+  return limit?.type === 'number' && Number.isFinite(Number(limit.text)) ? Math.max(Number(limit.text), 0) : 0;
+}
+
+function windowWarning(counted: Counted): Problem | undefined {
+  const { request, total, choice } = counted;
+  const limit = request.outputLimit;
+  const field = limit && { start: limit.keyStart, end: limit.end };
+  if (field && limit.type !== 'number') return warningAt(field, 'bad-request', `"${limit.key}" must be a number.`);
+  const excess = excessOf(counted);
+  if (excess === 0) return undefined;
+  const needs = `${plural(total, 'token')} of input${limit ? ` plus ${formatCount(outputOf(limit))} of ${limit.key}` : ''}`;
+  const message = `${needs} is ${formatCount(excess)} over the context window of ${formatCount(choice.info.contextWindow!)}.`;
+  return warningAt(field ?? anchorOf(request), 'over-window', message);
+}
+
+function addDropped({ request, tally }: Counted, warnings: Problem[]): void {
+  const check = (part: Part, role: string, blocks: Block[]): void => {
+    if (!blocks.some(({ type }) => type === 'text' || type === 'call') || wasWritten(part, tally)) return;
+    const message = `The chat template leaves this ${role} message out, so the model never sees it.`;
+    warnings.push(warningAt(markOf(part.node), 'message-dropped', message));
+  };
+  for (const { part, role, blocks } of request.items) {
+    check(part, role, blocks);
+    for (const block of blocks) if (block.type === 'result') check(block.part, 'tool', block.blocks);
+  }
+}
+
+export function wasWritten(part: Part, tally: Tally): boolean {
+  return tally.has(part) || part.children.some((child) => wasWritten(child, tally));
+}
+
+function gapInExample({ node, items, texts, parts, tools }: Request): Problem | undefined {
+  const emptyReply = (place: JsonNode): Problem =>
+    warningAt(markOf(place), 'empty-example', "This example's reply is empty, so there is nothing to learn from it.");
+  if (texts) return parts.length > 1 && !parts.at(-1)!.text.trim() ? emptyReply(parts.at(-1)!.node) : undefined;
+  const last = items.at(-1);
+  if (!last)
+    return tools.length > 0 ? undefined : warningAt(headOf(node), 'empty-example', 'This example has no messages.');
+  const isEmpty = last.blocks.every(
+    (block) =>
+      (block.type === 'text' || block.type === 'reasoning') && (block.type === 'reasoning' || !block.text.text.trim()),
+  );
+  return last.role === 'assistant' && isEmpty && !last.part.children.some(({ unread }) => unread)
+    ? emptyReply(last.part.node)
+    : undefined;
+}
+
+/** A mark under a whole message, or a megabyte of base64, would bury the text. */
+function markOf(node: JsonNode): Range {
+  const field = node.type === 'object' && node.key === undefined ? (node.get('role') ?? node.get('type')) : undefined;
+  return field ? { start: field.keyStart, end: field.end } : headOf(node);
+}

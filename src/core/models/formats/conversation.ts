@@ -1,0 +1,103 @@
+import { Part } from '../../request/part';
+import type { Block, Call, Item, Request, Result, Role, Tool } from '../../request/request';
+import { join, type Str, type Traced } from '../../template/python/traced';
+import type { Dict, Value } from '../../template/python/values';
+import type { Remembered } from './prompt';
+
+/** A message as chat templates take it. */
+export interface Message extends Remembered {
+  part: Part;
+  role: Role;
+  texts: Traced[];
+  calls: Call[];
+  name: Str | undefined;
+  toolCallId: string | undefined;
+  reasoning: Traced | undefined;
+}
+
+export interface FunctionTool extends Tool {
+  definition: Dict;
+}
+
+/** What a chat template lays out. */
+export interface Conversation {
+  messages: Message[];
+  tools: FunctionTool[];
+  /** The length of its source. */
+  size: number;
+}
+
+export type Variables = Map<string, Value>;
+
+/** The messages of an item, and what it was last joined with. */
+class Converted {
+  joined: { before: Message; message: Message } | undefined = undefined;
+
+  constructor(readonly messages: Message[]) {}
+}
+
+export function conversationOf({ items, tools: all, size, node }: Request): Conversation {
+  const messages: Message[] = [];
+  for (const item of items) {
+    const converted = item.memo instanceof Converted ? item.memo : (item.memo = new Converted(messagesOf(item)));
+    const [before, first] = [messages[messages.length - 1], converted.messages[0]];
+    if (item.continues && first && before?.role === 'assistant') {
+      if (converted.joined?.before !== before)
+        converted.joined = {
+          before,
+          message: { ...before, calls: [...before.calls, ...first.calls], memo: undefined },
+        };
+      messages[messages.length - 1] = converted.joined.message;
+    } else {
+      for (const message of converted.messages) messages.push(message);
+    }
+  }
+  const tools = all.filter((tool): tool is FunctionTool => tool.definition !== undefined);
+  if (messages.length === 0 && tools.length > 0)
+    messages.push(messageOf(new Part('other', 'user', node, 'template'), 'user', []));
+  return { messages, tools, size };
+}
+
+/** The `function` of a tool's definition. */
+export function functionOf({ definition }: FunctionTool): Dict {
+  return definition.get('function') as Dict;
+}
+
+/** Tool results come before the rest of the message that held them. A message with nothing in it adds nothing. */
+function messagesOf({ part, role, name, blocks }: Item): Message[] {
+  const messages: Message[] = [];
+  for (const block of blocks)
+    if (block.type === 'result') addResult(block, block.part === part ? name : undefined, messages);
+  const own = messageOf(part, role, blocks, name);
+  if (own.texts.length > 0 || own.calls.length > 0 || blocks.some(({ type }) => type === 'image')) messages.push(own);
+  return messages;
+}
+
+function addResult({ part, id, name, blocks }: Result, writtenName: Str | undefined, messages: Message[]): void {
+  for (const block of blocks) if (block.type === 'result') addResult(block, undefined, messages);
+  // Where an id finds the call, other dialects leave the name out.
+  const message = messageOf(part, 'tool', blocks, writtenName ?? (id === undefined ? name : undefined));
+  message.toolCallId = id;
+  messages.push(message);
+}
+
+function messageOf(part: Part, role: Role, blocks: Block[], name?: Str): Message {
+  const message: Message = {
+    part,
+    role,
+    texts: [],
+    calls: [],
+    name,
+    toolCallId: undefined,
+    reasoning: undefined,
+    memo: undefined,
+  };
+  for (const block of blocks) {
+    if (block.type === 'text') message.texts.push(block.text);
+    else if (block.type === 'call') message.calls.push(block);
+    else if (block.type === 'reasoning' && !block.part.unread)
+      message.reasoning =
+        message.reasoning === undefined ? block.text : (join([message.reasoning, block.text], '\n') as Traced);
+  }
+  return message;
+}

@@ -1,0 +1,49 @@
+import { NOT_READ } from '../content';
+import { ADDED_BY_SERVER, KEPT_BY_SERVER } from '../draft';
+import { names } from '../fields';
+import { readEffort, readOutput } from '../settings';
+import { addCall, readImage } from './openai';
+import type { Vocabulary } from './vocabulary';
+
+const FREE_IN_THINKING = names('block_binding');
+
+/** Anthropic Messages. */
+export const anthropic: Vocabulary = {
+  blocks: {
+    image: readImage,
+    tool_use: addCall,
+    tool_result(block, content) {
+      content
+        .result(block.node, { id: block.string('tool_use_id'), isError: block.flag('is_error') })
+        .read(block.optional('content', 'string', 'array', 'object'));
+    },
+    thinking(block, content) {
+      const [text, signature] = ['thinking', 'signature'].map((key) => block.maybe(key, 'string')?.text);
+      content.sealedReasoning(block.node, 'thinking', text, signature);
+    },
+    redacted_thinking: (block, content) =>
+      content.sealedReasoning(block.node, 'redacted_thinking', '', block.maybe('data', 'string')?.text),
+    tool_reference(block, { reading, part: parent, blocks }) {
+      const part = reading.leave(reading.part('other', 'tool_reference', block.node, parent), NOT_READ);
+      blocks.push({ type: 'tool-reference', part, name: block.word('tool_name') ?? '' });
+    },
+  },
+  bodyFields: {
+    max_tokens: (body, draft) => void (draft.outputLimit ??= body.peek('max_tokens')),
+    thinking: (body, { settings }) =>
+      void (settings.thinking = body.open('thinking')?.free(FREE_IN_THINKING).word('type')),
+    output_format: (body, draft) => readOutput(body.maybe('output_format', 'object'), draft),
+    output_config(body, draft) {
+      const config = body.open('output_config');
+      readEffort(config, 'effort', draft);
+      readOutput(config?.maybe('format', 'object'), draft);
+    },
+    mcp_servers: (body, draft) => draft.leaveFields(body, ['mcp_servers'], 'tools', ADDED_BY_SERVER),
+    container: (body, draft) => draft.leaveFields(body, ['container'], 'messages', KEPT_BY_SERVER),
+  },
+  free: {
+    body: 'stop_sequences cache_control betas anthropic_beta diagnostics',
+    message: 'cache_control',
+    block: 'cache_control',
+  },
+};

@@ -1,0 +1,85 @@
+import type { JsonNode } from '../../json/node';
+import { claim } from '../../template/python/traced';
+import { dictOf } from '../../template/python/values';
+import { callOf, parseEmbedded } from '../calls';
+import { KEPT_BY_SERVER } from '../draft';
+import type { Fields } from '../fields';
+import type { Reading } from '../reading';
+import { choiceOf, setOutputSchema } from '../settings';
+import { addServerTool, functionTool } from '../tools';
+import { toValue } from '../values';
+import { anthropic } from './anthropic';
+import type { Vocabulary } from './vocabulary';
+
+const member = (block: Fields, key: string): Fields => block.inner(block.required(key, 'object'));
+
+function readToolEntry(node: JsonNode, reading: Reading): void {
+  const entry = reading.open(node, 'A tool');
+  const spec = entry.open('toolSpec');
+  entry.maybe('cachePoint');
+  const builtIn = entry.maybe('systemTool');
+  if (builtIn) addServerTool(reading, builtIn.string('name') ?? 'systemTool', node);
+  if (!spec) return;
+  const part = reading.part('tool', spec.required('name', 'string').text, node, 'tools', spec.string('description'));
+  entry.owner = spec.owner = part;
+  const schema = spec.open('inputSchema')?.optional('json', 'object');
+  reading.tools.push(functionTool(part, schema && toValue(schema, part)));
+}
+
+/** Bedrock Converse, whose blocks are objects of one field. */
+export const converse: Vocabulary = {
+  untypedBlocks: {
+    json: (block, content) => content.json(block.maybe('json')!),
+    image: (block, content) => content.image(block.node, block.open('image')?.open('source')?.maybe('bytes', 'string')),
+    cachePoint: (block) => void block.maybe('cachePoint'),
+    toolUse(block, { reading, part, blocks }) {
+      const use = member(block, 'toolUse');
+      const [id, name] = [use.string('toolUseId'), use.required('name', 'string').text];
+      blocks.push(
+        callOf(reading, part, { node: block.node, id, name, arguments: use.optional('input', 'object', 'string') }),
+      );
+    },
+    toolResult(block, content) {
+      const result = member(block, 'toolResult');
+      content
+        .result(block.node, { id: result.string('toolUseId'), isError: result.word('status') === 'error' })
+        .read(result.optional('content', 'array', 'string', 'object'));
+    },
+    reasoningContent(block, content) {
+      const reasoning = member(block, 'reasoningContent');
+      const shown = reasoning.open('reasoningText');
+      if (shown) content.reasoning(block.node, shown.string('text') ?? '', shown.string('signature'));
+      else content.sealedReasoning(block.node, 'redactedContent', '', reasoning.maybe('redactedContent')?.text);
+    },
+  },
+  bodyFields: {
+    inferenceConfig: (body, draft) => void (draft.outputLimit = body.maybe('inferenceConfig')?.get('maxTokens')),
+    toolConfig(body, draft) {
+      const config = member(body, 'toolConfig');
+      draft.addEach(config.optional('tools', 'array'), readToolEntry);
+      const choice = config.maybe('toolChoice', 'object');
+      if (choice) draft.settings.toolChoice = choiceOf(choice.children[0]?.key, choice.get('tool')?.string('name'));
+    },
+    outputConfig(body, draft) {
+      const format = body.open('outputConfig')?.open('textFormat');
+      const described = format?.open('structure')?.open('jsonSchema');
+      const schema = described?.optional('schema', 'string', 'object');
+      if (!format || !described || !schema) return;
+      const [name, description] = [described.string('name'), described.string('description')];
+      setOutputSchema(format.node, draft, (part) =>
+        dictOf({
+          name,
+          description: description && claim(description, part),
+          schema: toValue(schema.type === 'string' ? parseEmbedded(schema) : schema, part),
+        }),
+      );
+    },
+    additionalModelRequestFields(body, draft) {
+      const native = body.open('additionalModelRequestFields');
+      native?.maybe('anthropic_beta');
+      for (const [key, read] of Object.entries(anthropic.bodyFields!)) if (native?.peek(key)) read(native, draft);
+    },
+    promptVariables: (body, draft) => draft.leaveFields(body, ['promptVariables'], 'messages', KEPT_BY_SERVER),
+  },
+  free: { body: 'guardrailConfig performanceConfig requestMetadata serviceTier additionalModelResponseFieldPaths' },
+};

@@ -1,0 +1,98 @@
+import type { JsonNode } from '../json/node';
+import { expect, Fields, holdsContent, Invalid } from './fields';
+import { type Group, Part, type PartKind } from './part';
+import type { Image, Item, Mistake, Tool } from './request';
+
+export type Reader = (node: JsonNode, reading: Reading) => void;
+
+/** What has been read of a body, or of one message or tool in it. */
+export class Reading {
+  readonly parts: Part[] = [];
+  readonly items: Item[] = [];
+  readonly tools: Tool[] = [];
+  readonly images: Image[] = [];
+  readonly unread: Part[] = [];
+  readonly mistakes: Mistake[] = [];
+  private readonly opened: Fields[] = [];
+
+  constructor(
+    private readonly reader?: Reader,
+    /** Where everything is placed, for JSON that was itself written inside a string. */
+    private readonly place?: JsonNode,
+  ) {}
+
+  /** Starts on an object. Whatever is not taken from it by the end is listed as unread. */
+  open(node: JsonNode, subject: string, owner?: Part, takesEitherCase = false): Fields {
+    if (node.type !== 'object') expect(node, subject, 'object');
+    return new Fields(node, owner, this.opened, takesEitherCase);
+  }
+
+  /** Adds a part, under another or at the top of a group. */
+  part(kind: PartKind, label: string, node: JsonNode, under: Part | Group, text?: string): Part {
+    const place = this.place ?? node;
+    if (typeof under !== 'string')
+      return new Part(kind, label, place, kind === 'image' ? 'images' : under.group, under, text);
+    const part = new Part(kind, label, place, under, undefined, text);
+    this.parts.push(part);
+    return part;
+  }
+
+  /** Lists a part as not counted. */
+  leave(part: Part, reason: string, isSuspect = false): Part {
+    part.unread = reason;
+    part.isSuspect = isSuspect;
+    this.unread.push(part);
+    return part;
+  }
+
+  /** Reads a value on its own, once for as long as no edit touches it. */
+  include(node: JsonNode, reader: Reader, place?: JsonNode): void {
+    let inner = node.memo;
+    if (!(inner instanceof Reading && inner.reader === reader)) {
+      const fresh = new Reading(reader, place);
+      fresh.run(() => reader(node, fresh));
+      inner = node.memo = fresh;
+    }
+    this.absorb(inner as Reading);
+  }
+
+  /** Reads JSON that was written inside a string, and so has no place but that string's. */
+  within(place: JsonNode, read: (inner: Reading) => void): void {
+    const inner = new Reading(undefined, place);
+    inner.run(() => read(inner));
+    this.absorb(inner);
+  }
+
+  /** Does the reading, and then accounts for every field that it has left. */
+  run(read: () => void): void {
+    try {
+      read();
+      for (const fields of this.opened) this.listLeftovers(fields);
+    } catch (error) {
+      if (!(error instanceof Invalid)) throw error;
+      this.mistakes.push({ message: error.message, node: this.place ?? error.node });
+    }
+    this.opened.length = 0;
+  }
+
+  private listLeftovers(fields: Fields): void {
+    for (const field of fields.node.children) {
+      if (fields.isTaken(field) || !holdsContent(field)) continue;
+      const part = this.part('other', field.key!, field, fields.owner ?? 'messages');
+      this.leave(part, 'This field is not one that is read, so it is not counted.', true);
+    }
+  }
+
+  private absorb(inner: Reading): void {
+    append(this.parts, inner.parts);
+    append(this.items, inner.items);
+    append(this.tools, inner.tools);
+    append(this.images, inner.images);
+    append(this.unread, inner.unread);
+    append(this.mistakes, inner.mistakes);
+  }
+}
+
+function append<T>(list: T[], more: T[]): void {
+  for (let index = 0; index < more.length; index++) list.push(more[index]!);
+}

@@ -1,0 +1,79 @@
+import { JsonNode } from '../json/node';
+import { isMessage } from '../request/dialects/message';
+import { isTool } from '../request/tools';
+import { holdsBody, sample } from './entries';
+import { parseValues, recordsOfAll } from './records';
+import type { Framing, Source, SourceRecord } from './source';
+
+const OPENING = /^\s*(?:\{\s*"requests"\s*:\s*)?\[/;
+const IN_DATASET = { inDataset: true };
+
+const MARK = /["[\]{},/]/g;
+/** The rest of a string, in bounded steps. One that is not closed ends with its line. */
+const IN_STRING = /[^"\\\n]*(?:\\.[^"\\\n]*){0,1000}/y;
+const IN_COMMENT = /\/.*|\*[^]*?(?:\*\/|$)|/y;
+/** The line end before an entry and its own opening, up to its first key. */
+const SIGNATURE = /\r?\n(?:[ \t]+\{\s*|\{ ?)"[^"\n]{1,40}"|/y;
+
+function endOfMatch(pattern: RegExp, text: string, from: number): number {
+  pattern.lastIndex = from;
+  pattern.test(text);
+  return pattern.lastIndex;
+}
+
+function endOfString(text: string, from: number): number {
+  let end = from;
+  for (let start = -1; start < end && text[end] !== '"';) end = endOfMatch(IN_STRING, text, (start = end));
+  return end + 1;
+}
+
+function endOfEntry(text: string, from: number): number {
+  const signature = text.slice(from, endOfMatch(SIGNATURE, text, from));
+  let depth = 0;
+  for (let at = endOfMatch(MARK, text, from); at > 0; at = endOfMatch(MARK, text, at)) {
+    const mark = text[at - 1];
+    if (mark === '"') at = endOfString(text, at);
+    else if (mark === '/') at = endOfMatch(IN_COMMENT, text, at);
+    else if (mark === '{' || mark === '[') depth++;
+    else if (mark !== ',') depth = Math.max(depth - 1, 0);
+    // An entry that lacks a bracket must not swallow those after it.
+    else if (depth === 0 || (signature && text.startsWith(signature, at))) return at;
+  }
+  return -1;
+}
+
+/** The last entry comes with the end of the list, so it is parsed as a list of its own. */
+function readEntry(entry: string, base: number, opening: string): SourceRecord[] {
+  const isLast = !entry.endsWith(',');
+  const values = isLast ? parseValues(opening + entry, base - opening.length) : parseValues(entry.slice(0, -1), base);
+  if (Array.isArray(values))
+    return recordsOfAll(
+      isLast ? values.flatMap((value) => (value.get('requests') ?? value).children) : values,
+      IN_DATASET,
+    );
+  const start = base + entry.length - entry.trimStart().length;
+  return entry.trim() ? [{ range: { start, end: base + entry.trimEnd().length }, problem: values }] : [];
+}
+
+function judge(seen: SourceRecord[][], isAll: boolean): boolean | undefined {
+  const records = seen.at(-1) ?? [];
+  if (holdsBody(records)) return true;
+  // A list of messages or of tools is one request.
+  const isPart = records.some(({ range }) => range instanceof JsonNode && (isMessage(range) || isTool(range)));
+  return isAll || isPart ? false : undefined;
+}
+
+/** A list of requests or examples, or a batch of them. It is never held as one tree, which would take 50 times its size. */
+export const jsonList: Source = (file) => {
+  const opening = file.mayBeJson() ? OPENING.exec(file.head())?.[0] : undefined;
+  if (!opening) return undefined;
+  const { length } = file.text;
+  if (opening.includes('{') && !/\]\s*\}\s*$/.test(file.text.slice(Math.max(length - 256, 0)))) return undefined;
+  const framing: Framing = {
+    noun: 'Entry',
+    opening,
+    endOf: endOfEntry,
+    read: (entry, base) => readEntry(entry, base, opening),
+  };
+  return sample(file, framing, judge);
+};

@@ -1,0 +1,45 @@
+import { realpathSync, statSync } from 'node:fs';
+import { dirname, isAbsolute, relative, resolve, sep } from 'node:path';
+import { PromptscaleError } from '../../core/errors';
+import type { Include } from '../../core/sources/source-file';
+import { describeFileError } from '../file-system';
+import { FileError, readFileText } from './read-text';
+
+/** Where a file is, for the sake of the files that it names. */
+export interface FilePlace {
+  path: string;
+  /** The workspace's folder. With one, nothing outside it is read. */
+  root?: string;
+}
+
+/** Looks for a named file as REST Client does: from the workspace's folder, then from the file's own. */
+export function includeFrom({ path, root }: FilePlace): Include {
+  return (name) => {
+    const paths = [
+      ...new Set([
+        ...(root ? [resolve(root, name)] : []),
+        resolve(dirname(path), name),
+        ...(root ? [] : [resolve(name)]),
+      ]),
+    ];
+    try {
+      const found = paths.find((candidate) => statSync(candidate, { throwIfNoEntry: false })) ?? paths[0]!;
+      return { paths, text: read(realpathSync(found), root && realpathSync(root)) };
+    } catch (error) {
+      const isOurs = error instanceof PromptscaleError;
+      return {
+        paths,
+        failure: { code: 'include-failed', message: isOurs ? error.message : `Cause: ${describeFileError(error)}.` },
+      };
+    }
+  };
+}
+
+function read(path: string, root: string | undefined): string {
+  const below = root && relative(root, path);
+  if (below && (below.split(sep)[0] === '..' || isAbsolute(below)))
+    throw new FileError('out-of-reach', 'It is outside the workspace.');
+  // A device or a pipe might never end.
+  if (!statSync(path).isFile()) throw new FileError('out-of-reach', 'It is not a file.');
+  return readFileText(path);
+}
