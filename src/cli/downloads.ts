@@ -5,7 +5,7 @@ import { complain } from './output';
 
 /** The command line has no settings, so the repositories in the store are its added models. */
 export function addedModels(store: Store): string[] {
-  return store.list().map(({ manifest }) => manifest.repository);
+  return store.list().flatMap(({ source }) => (source.kind === 'hub' ? source.repository : []));
 }
 
 /** Downloads that say what they are doing on standard error. */
@@ -14,7 +14,7 @@ export function downloadsAloud(store: Store): Downloader {
     complain(`Downloading ${entry.label}…`);
     return download(entry, store, {
       onProgress: ({ waiting }) => {
-        if (waiting !== undefined) complain(`The hub's rate limit was reached; waiting ${waiting} seconds.`);
+        if (waiting !== undefined) complain(`Waiting ${waiting} seconds, as the server asks.`);
       },
     });
   });

@@ -2,10 +2,11 @@ import * as vscode from 'vscode';
 import { type Failure, failureOf } from '../core/errors';
 import { ModelError, ModelMissing } from '../core/models/errors';
 import type { ModelEntry } from '../core/models/registry';
-import { download } from '../node/models/download';
+import { complete, download } from '../node/models/download';
 import { Downloader } from '../node/models/ensure';
-import type { Progress } from '../node/models/hub';
+import { unaskedIn } from '../node/models/manifest';
 import type { Store } from '../node/models/store';
+import type { Progress, TransferOptions } from '../node/models/transfer';
 import type { Counts } from './counts';
 import { Feature } from './feature';
 import { inNotification } from './text';
@@ -28,6 +29,7 @@ export class Downloads extends Feature {
     super();
     this.own({ dispose: () => this.closing.abort() });
     this.command('setHubToken', () => this.askForToken());
+    void this.completeStored();
   }
 
   isRunning(entry: ModelEntry): boolean {
@@ -36,12 +38,8 @@ export class Downloads extends Feature {
 
   /** Why a model is not downloaded unasked. */
   failureOf(entry: ModelEntry): Failure | undefined {
-    return this.downloader.failureOf(entry);
-  }
-
-  /** Keeps a model from being downloaded again until the user asks for it. */
-  hold(entry: ModelEntry, message: string): void {
-    this.downloader.hold(entry, { code: 'model-missing', message });
+    const removal = { code: 'model-missing', message: `The download for ${entry.label} was removed.` };
+    return this.downloader.failureOf(entry) ?? (this.store.wasRemoved(entry.source) ? removal : undefined);
   }
 
   /** Downloads a model that a file needs, if that may be done unasked. */
@@ -63,10 +61,10 @@ export class Downloads extends Feature {
     return failure;
   }
 
-  /** A file's `model` starts a download only from the catalogue, and only in a trusted workspace. */
+  /** A file's `model` starts a download only for a known model, and only in a trusted workspace. */
   mayFetchUnasked(entry: ModelEntry): boolean {
     const isChosen = entry.id === this.counts.settings.chosen.id;
-    return !this.failureOf(entry) && (isChosen || (entry.row !== undefined && vscode.workspace.isTrusted));
+    return !this.failureOf(entry) && (isChosen || (entry.maker !== undefined && vscode.workspace.isTrusted));
   }
 
   private async run(entry: ModelEntry): Promise<void> {
@@ -80,17 +78,27 @@ export class Downloads extends Feature {
       cancellation.onCancellationRequested(() => cancelled.abort());
       const signal = AbortSignal.any([cancelled.signal, this.closing.signal]);
       try {
-        await download(entry, this.store, {
-          token: await this.secrets.get(HUB_TOKEN),
-          signal,
-          onProgress: reporter(progress),
-        });
+        await download(entry, this.store, await this.options({ signal, onProgress: reporter(progress) }));
       } catch (error) {
         throw signal.aborted
           ? new ModelError('download-cancelled', `The download of ${entry.label} was cancelled.`)
           : error;
       }
     });
+  }
+
+  /** Quietly gets the files that stored models never asked for. */
+  private async completeStored(): Promise<void> {
+    const incomplete = this.store.list().filter(({ manifest }) => unaskedIn(manifest).length > 0);
+    if (incomplete.length === 0) return;
+    const options = await this.options({ signal: this.closing.signal });
+    await Promise.all(incomplete.map((stored) => complete(stored, this.store, options)));
+    this.counts.reloadModels();
+  }
+
+  private async options(more: Partial<TransferOptions>): Promise<TransferOptions> {
+    const value = await this.secrets.get(HUB_TOKEN);
+    return { ...more, fetch, token: value ? { value, origin: 'from Set Hugging Face Token' } : undefined };
   }
 
   private async askForToken(): Promise<void> {
@@ -112,7 +120,7 @@ function reporter(progress: vscode.Progress<{ message: string; increment?: numbe
   let percent = 0;
   return ({ file, received, total, waiting }) => {
     const size = `${megabytes(received)}${total && total >= received ? ` of ${megabytes(total)}` : ''} MB`;
-    const message = waiting === undefined ? `${file}, ${size}` : `waiting ${waiting} s for the hub's rate limit`;
+    const message = waiting === undefined ? `${file}, ${size}` : `waiting ${waiting} s, as the server asks`;
     // The small files come first, and would fill the bar before the vocabulary has started.
     const reached = total && total > 100_000 ? Math.max(Math.min((received / total) * 100, 100), percent) : percent;
     if (message === shown) return;

@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import type { Summary } from '../core/count/report';
-import { isRepository, type ModelEntry } from '../core/models/registry';
+import { isRepository } from '../core/models/names';
+import type { ModelEntry } from '../core/models/registry';
 import { formatCount, formatTokens } from '../core/views/wording';
 import { isOnDisk } from '../node/models/locate';
 import { openRegistry } from '../node/models/resolve';

@@ -1,9 +1,11 @@
-import { dirname } from 'node:path';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import * as vscode from 'vscode';
 import type { ModelDetails } from '../core/models/details';
+import { MODEL_FILES, RANK_FILE, TOKENIZER_JSON, VOCABULARY_FILES } from '../core/models/model-files';
 import type { ModelEntry } from '../core/models/registry';
+import { PINNED_VOCABULARIES } from '../core/models/vocabularies';
 import { formatCount } from '../core/views/wording';
-import { MODEL_FILES, RANK_FILE, TOKENIZER_JSON, vocabularyIn } from '../node/models/model-folder';
 import type { Store } from '../node/models/store';
 import type { Counts } from './counts';
 import type { Downloads } from './downloads';
@@ -32,12 +34,14 @@ export class ModelUpkeep extends Feature {
     this.own(counts.onDidChange((document) => document ?? this.watchFolders()));
     // A watcher can miss a change, and a save in this window need not wait for it.
     this.own(
-      vscode.workspace.onDidSaveTextDocument(
-        ({ uri }) => this.watchers.has(dirname(uri.fsPath)) && counts.reloadModels(),
-      ),
+      vscode.workspace.onDidSaveTextDocument(({ uri }) => this.isModelFile(uri.fsPath) && counts.reloadModels()),
     );
     this.own({ dispose: () => this.watchers.forEach((watcher) => void watcher.dispose()) });
     this.watchFolders();
+  }
+
+  private isModelFile(path: string): boolean {
+    return [...this.watchers.keys()].some((folder) => MODEL_FILES.some((name) => join(folder, name) === path));
   }
 
   private watchFolders(): void {
@@ -60,14 +64,16 @@ export class ModelUpkeep extends Feature {
   }
 
   private async removeDownloads(): Promise<void> {
-    const items = this.store.list().map(({ folder, manifest }) => {
+    const items = this.store.list().map(({ source, manifest }) => {
       const bytes = Object.values(manifest.files).reduce((sum, { size }) => sum + size, 0);
-      const entry = this.counts.registry.named(manifest.repository);
+      const label =
+        source.kind === 'pinned'
+          ? PINNED_VOCABULARIES[source.vocabulary].label
+          : this.counts.registry.named(source.repository)?.label;
       return {
-        label: entry?.label ?? manifest.repository,
-        description: `${(bytes / 1e6).toFixed(1)} MB`,
-        folder,
-        entry,
+        label: label ?? manifest.repository,
+        description: `${manifest.repository} · ${(bytes / 1e6).toFixed(1)} MB`,
+        source,
       };
     });
     if (items.length === 0) return void vscode.window.showInformationMessage('No model has been downloaded.');
@@ -76,11 +82,7 @@ export class ModelUpkeep extends Feature {
       placeHolder: 'Select the downloaded models to remove',
     });
     if (!picked?.length) return;
-    for (const { folder, entry } of picked) {
-      if (entry) this.downloads.hold(entry, `${entry.label} was removed.`);
-      this.store.remove(folder);
-    }
-    this.store.removeCompiled();
+    this.store.remove(picked.map(({ source }) => source));
     this.counts.reloadModels();
   }
 }
@@ -93,7 +95,7 @@ export async function askForFolder(): Promise<string | undefined> {
       openLabel: 'Add Model',
       title: 'Add a Local Model',
     })) ?? [];
-  if (!uri || vocabularyIn(uri.fsPath)) return uri?.fsPath;
+  if (!uri || VOCABULARY_FILES.some((name) => existsSync(join(uri.fsPath, name)))) return uri?.fsPath;
   void vscode.window.showErrorMessage(
     inNotification(`${uri.fsPath} holds neither ${TOKENIZER_JSON} nor ${RANK_FILE}.`),
   );

@@ -3,7 +3,7 @@ import { CountedRequest, countRequest } from '../core/count/counted-request';
 import type { JsonNode } from '../core/json/node';
 import { parseJson } from '../core/json/parse';
 import { ModelError, ModelMissing } from '../core/models/errors';
-import { type ModelEntry, type Registry, TEXT_MODEL } from '../core/models/registry';
+import { isBareVocabulary, type ModelEntry, type Registry } from '../core/models/registry';
 import { Fields, Invalid } from '../core/request/fields';
 import { readChat } from '../core/request/read';
 import { TokenizerError } from '../core/tokenizer/tokenizer';
@@ -15,7 +15,7 @@ const MAX_TEXT_BYTES = 4_000_000;
 const utf8 = new TextDecoder('utf-8', { fatal: true });
 
 export function servedModels(registry: Registry): ModelEntry[] {
-  return registry.entries.filter(({ id }) => id !== TEXT_MODEL);
+  return registry.entries.filter((entry) => !isBareVocabulary(entry));
 }
 
 /** Answers a counting route's body, or names the model that must first be downloaded. */
@@ -65,7 +65,7 @@ function count(route: Route, body: JsonNode, library: DiskLoader, registry: Regi
   for (const { message, node } of request?.mistakes ?? []) throw new Invalid(message, node);
 
   const entry = registry.named(name);
-  if (!entry || entry.id === TEXT_MODEL) {
+  if (!entry || isBareVocabulary(entry)) {
     return refuse(
       route,
       400,

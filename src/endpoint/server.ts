@@ -41,7 +41,7 @@ export class Server {
     private readonly host: () => EndpointHost,
   ) {
     this.registry = openRegistry(settings.models);
-    this.library = new DiskLoader(new Store(settings.store), __dirname);
+    this.library = new DiskLoader(new Store(settings.store), __dirname, { completes: true });
   }
 
   /** Listens on loopback. Returns the address, or why it could not. */

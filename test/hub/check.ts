@@ -6,9 +6,11 @@ import { join } from 'node:path';
 import { Chooser } from '../../src/core/count/chooser';
 import { Document } from '../../src/core/document/document';
 import { CATALOGUE } from '../../src/core/models/catalogue';
+import { readConfig } from '../../src/core/models/config';
+import { VOCABULARY_FILES } from '../../src/core/models/model-files';
 import { download } from '../../src/node/models/download';
 import { DiskLoader } from '../../src/node/models/loader';
-import { readConfig, VOCABULARIES } from '../../src/node/models/model-folder';
+import { locate } from '../../src/node/models/locate';
 import { openRegistry, resolveModel } from '../../src/node/models/resolve';
 import { Store } from '../../src/node/models/store';
 import { DIST, ROOT } from '../support/paths';
@@ -29,15 +31,15 @@ async function check(row, store) {
   const entry = { ...listed, source: { kind: 'hub', repository, revision } };
   await download(entry, store);
 
-  const { folder, manifest } = store.find(repository, revision, true);
-  const vocabulary = VOCABULARIES.find((name) => manifest.files[name]);
+  const { manifest } = store.find(entry.source, true);
+  const vocabulary = VOCABULARY_FILES.find((name) => manifest.files[name]);
   const { sha256 } = manifest.files[vocabulary];
   const { tokens, caveats } = countSample(entry, store);
   const builtIn = row.builtIn ? countSample(listed, store).tokens : tokens;
   const differences = [
     manifest.fromMain && `revision ${revision} is gone; main is at ${manifest.commit}`,
     !sha256.startsWith(row.vocabularyHash ?? '') && `${vocabulary} has SHA-256 ${sha256}, not ${row.vocabularyHash}…`,
-    Boolean(readConfig(folder).templates) !== row.hasTemplate &&
+    Boolean(readConfig(locate(entry, store)).templates) !== row.hasTemplate &&
       `it ${row.hasTemplate ? 'lacks' : 'has'} a chat template`,
     builtIn !== tokens && `the built-in model counts ${builtIn}`,
     ...caveats.map(({ message }) => message),

@@ -21,7 +21,7 @@ export const filesOf = (folder) =>
   Object.fromEntries(readdirSync(folder).map((name) => [name, readFileSync(join(folder, name))]));
 
 /**
- * A hub and its CDN, on two origins. `repositories` maps names to files. `hub.intercept` may answer
+ * A hub, its CDN and GitHub's raw files, on three origins. `repositories` maps names to files. `hub.intercept` may answer
  * a request itself, and `hub.sendLarge` decides how the CDN sends a file.
  */
 export async function startHub(repositories) {
@@ -61,8 +61,14 @@ export async function startHub(repositories) {
     response.writeHead(isLarge ? 302 : 307, { 'x-repo-commit': commit, ...headers }).end();
   });
 
+  const github = await listenOnLoopback(({ url, headers }, response) => {
+    const file = fileAt(url.replace(/^\/[^/]+\/[^/]+/, '$&/resolve'));
+    hub.requests.push({ ...file, at: 'github', authorization: headers.authorization });
+    response.writeHead(file.data ? 200 : 404).end(file.data);
+  });
+
   return Object.assign(hub, {
-    env: { HF_ENDPOINT: origin.address, HF_HUB_OFFLINE: '0' },
-    stop: () => [origin, cdn].forEach((server) => server.stop()),
+    env: { HF_ENDPOINT: origin.address, PROMPTSCALE_GITHUB_ENDPOINT: github.address, HF_HUB_OFFLINE: '0' },
+    stop: () => [origin, cdn, github].forEach((server) => server.stop()),
   });
 }

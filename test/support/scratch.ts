@@ -2,16 +2,23 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 
-/** Gives a run one temporary folder, and keeps it away from the user's models, token and hub. */
+const USERS_VARIABLES = /^(?:HF_|HUGGING_?FACE_|TRANSFORMERS_OFFLINE$|PROMPTSCALE_API_KEY$)/i;
+/** Not an address, so a test that starts no server of its own opens no connection. */
+const NOWHERE = 'nowhere';
+
+/** Gives a run one temporary folder, and keeps it away from the user's models and token, the hub and GitHub. */
 export function setup() {
   const root = mkdtempSync(join(tmpdir(), 'promptscale-'));
+  for (const name of Object.keys(process.env)) if (USERS_VARIABLES.test(name)) delete process.env[name];
   Object.assign(process.env, {
     PROMPTSCALE_SCRATCH: root,
     PROMPTSCALE_CACHE: join(root, 'store'),
+    PROMPTSCALE_GITHUB_ENDPOINT: NOWHERE,
+    HF_ENDPOINT: NOWHERE,
     HF_HOME: join(root, 'huggingface'),
     HF_HUB_OFFLINE: '1',
+    no_proxy: `127.0.0.1,${process.env.no_proxy ?? process.env.NO_PROXY ?? ''}`,
   });
-  for (const name of ['HF_TOKEN', 'HF_HUB_CACHE', 'HF_ENDPOINT', 'PROMPTSCALE_API_KEY']) delete process.env[name];
   return () => rmSync(root, { recursive: true, force: true, maxRetries: 5 });
 }
 

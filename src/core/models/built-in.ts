@@ -1,8 +1,5 @@
 import type { AddedToken } from '../tokenizer/added-tokens';
 
-/** The compiled o200k_base vocabulary, beside the bundles. Both built-in models use it. */
-export const BUILT_IN_TABLES = 'o200k_base.bin';
-
 const INKLING_NAMES: Record<number, string> = {
   199998: 'unused',
   199999: 'endoftext',

@@ -1,12 +1,43 @@
-/** A model's context window and price, as far as they are known. */
-export interface ModelDetails {
-  contextWindow?: number;
-  /** In dollars per million input tokens. */
+/** Prices in dollars per million tokens. One that is absent is not known. */
+export interface Rates {
   inputPrice?: number;
-  /** The day of the price list that the price comes from. Absent for a price that the user has set. */
+  cacheReadPrice?: number;
+  cacheWritePrice?: number;
+  /** For a cache entry that lasts an hour, where that costs more. */
+  hourCacheWritePrice?: number;
+  outputPrice?: number;
+}
+
+/** The rates for all of a request whose input is over so many tokens. */
+export interface Tier extends Rates {
+  above: number;
+}
+
+/** A model's context window and prices, as far as they are known. */
+export interface ModelDetails extends Rates {
+  contextWindow?: number;
+  /** In rising order. */
+  tiers?: Tier[];
+  /** The day of the price list that the prices come from. Absent for a price that the user has set. */
   pricedOn?: string;
 }
 
-export function costOf(tokens: number, { inputPrice }: ModelDetails): number | undefined {
+/** The rates for one request with this many input tokens, cached ones included. */
+export function ratesAt(tokens: number, details: ModelDetails): Rates {
+  return details.tiers?.findLast(({ above }) => tokens > above) ?? details;
+}
+
+/** What one request costs as input, with no cache. */
+export function costOf(tokens: number, details: ModelDetails): number | undefined {
+  const { inputPrice } = ratesAt(tokens, details);
   return inputPrice === undefined ? undefined : (tokens * inputPrice) / 1e6;
+}
+
+/** The usable values of a setting, which may hold anything. */
+export function usableDetails(setting: ModelDetails | null): ModelDetails {
+  const { contextWindow, inputPrice } = setting ?? {};
+  return {
+    ...(typeof contextWindow === 'number' && contextWindow > 0 && { contextWindow }),
+    ...(typeof inputPrice === 'number' && inputPrice >= 0 && { inputPrice }),
+  };
 }

@@ -1,15 +1,21 @@
 import { CATALOGUE, type CatalogueRow } from './catalogue';
-import type { ModelDetails } from './details';
+import { type ModelDetails, usableDetails } from './details';
+import { readName, repositoryIn } from './names';
+import { BUILT_IN_VOCABULARIES, type BuiltInVocabulary, type PinnedVocabulary } from './vocabularies';
 
+/** Where a model's files come from. */
 export type ModelSource =
-  | { kind: 'built-in'; format: 'inkling' | 'none' }
+  | { kind: 'built-in'; vocabulary: BuiltInVocabulary }
+  | { kind: 'pinned'; vocabulary: PinnedVocabulary }
   | { kind: 'hub'; repository: string; revision: string }
   | { kind: 'folder'; path: string };
 
-/** A model that can be asked for, whether or not it is on disk. */
+/** A model that can be asked for, whether or not it is on disk. Its details are the catalogue's and the user's. */
 export interface ModelEntry extends ModelDetails {
   id: string;
   label: string;
+  /** Absent for a model that the user has added. */
+  maker?: string;
   source: ModelSource;
   row?: CatalogueRow;
   /** It was asked for by its hosted id, so the hosted API's rules hold. Under any other name it is served elsewhere. */
@@ -24,54 +30,110 @@ export interface RegistrySettings {
   details: Record<string, ModelDetails>;
 }
 
-export const TEXT_MODEL = 'o200k_base';
+const MAX_REMEMBERED = 512;
 
-const REPOSITORY = /^\w[\w.-]*\/\w[\w.-]*$/;
-
-export function isRepository(name: string): boolean {
-  return REPOSITORY.test(name) && !/--|\.\./.test(name);
+/** A vocabulary under its own name, which counts text and has no prompt format. */
+export function isBareVocabulary({ id, source }: ModelEntry): boolean {
+  return source.kind === 'built-in' && id === source.vocabulary;
 }
 
-/** The models that have names: the catalogue's, and those that the user has added. */
+/** The same for all the models that one download serves. */
+export function filesKeyOf(source: ModelSource): string {
+  if (source.kind === 'hub') return `${source.repository.toLowerCase().replace('/', '--')}@${source.revision}`;
+  return source.kind === 'folder' ? source.path : source.vocabulary;
+}
+
+/** The models that have names: the known ones, and those that the user has added. */
 export class Registry {
-  readonly entries: ModelEntry[] = [];
-  private readonly byName = new Map<string, ModelEntry>();
-  private readonly details: Map<string, ModelDetails>;
+  /** The models to offer. */
+  readonly entries: ModelEntry[];
+  /** Ids, repositories and paths, which must be given whole. */
+  private readonly byFullName = new Map<string, ModelEntry>();
+  /** Models' own names, which may come with prefixes and suffixes. */
+  private readonly byOwnName = new Map<string, ModelEntry>();
+  private readonly remembered = new Map<string, ModelEntry | undefined>();
+  private readonly details = new Map<string, ModelDetails>();
 
   /** `added` has each of the user's models under the name that the user gave. */
   constructor(added: Map<string, ModelEntry | undefined>, details: RegistrySettings['details']) {
-    this.details = new Map(Object.entries(details).map(([name, value]) => [name.toLowerCase(), value]));
-    for (const row of CATALOGUE) {
-      const { id, label, repository, revision, contextWindow } = row;
-      const source: ModelSource = row.builtIn
-        ? { kind: 'built-in', format: 'inkling' }
-        : { kind: 'hub', repository, revision };
-      this.add({ id, label, source, contextWindow, row, isHosted: true }, [repository, repository.split('/')[1]!]);
-    }
-    this.add({ id: TEXT_MODEL, label: TEXT_MODEL, source: { kind: 'built-in', format: 'none' } }, []);
-    for (const [name, entry] of added) if (entry && !this.named(name)) this.add(entry, [name, entry.label]);
+    const known = [...CATALOGUE.map((row) => this.addRow(row)), ...BUILT_IN_VOCABULARIES.map(bareVocabulary)];
+    for (const entry of known) this.byFullName.set(entry.id.toLowerCase(), entry);
+    const listed = [...known, ...this.addUsers(added, known)];
+
+    // What is set under one spelling holds for the model, unless that is set under its id too.
+    const set = Object.entries(details).map(([name, value]) => [name.toLowerCase(), usableDetails(value)] as const);
+    for (const [name, value] of set) this.details.set(this.find(name)?.id.toLowerCase() ?? name, value);
+    for (const [name, value] of set) this.details.set(name, value);
+    this.entries = listed.map((entry) => ({ ...entry, ...this.detailsFor([entry.id]) }));
   }
 
-  /** The model that a request's `model` names, if any. */
+  /** The model that a name stands for, in any provider's or router's spelling. */
   named(name: string): ModelEntry | undefined {
-    return this.byName.get(name.toLowerCase());
+    if (!this.remembered.has(name)) {
+      if (this.remembered.size === MAX_REMEMBERED) this.remembered.clear();
+      const entry = this.find(name);
+      this.remembered.set(name, entry && { ...entry, ...this.detailsFor([name, entry.id]) });
+    }
+    return this.remembered.get(name);
   }
 
-  /** What the user has set for a model, under any of its names. */
+  /** What the user has set under the first of these names that has anything. */
   detailsFor(names: string[]): ModelDetails {
-    const set = names.map((name) => this.details.get(name.toLowerCase())).find(Boolean);
-    const { contextWindow, inputPrice } = set ?? {};
-    return {
-      ...(typeof contextWindow === 'number' && contextWindow > 0 && { contextWindow }),
-      ...(typeof inputPrice === 'number' && inputPrice >= 0 && { inputPrice }),
-    };
+    return names.map((name) => this.details.get(name.toLowerCase())).find(Boolean) ?? {};
   }
 
-  private add(entry: ModelEntry, aliases: string[]): void {
-    const detailed = { ...entry, ...this.detailsFor([entry.id, ...aliases, entry.label]) };
-    this.entries.push(detailed);
-    for (const name of [entry.id, ...aliases])
-      if (!this.named(name))
-        this.byName.set(name.toLowerCase(), name === entry.id ? detailed : { ...detailed, isHosted: false });
+  /** A model's context window and prices. */
+  detailsOf(entry: ModelEntry): ModelDetails {
+    return usableDetails(entry);
   }
+
+  private find(text: string): ModelEntry | undefined {
+    const lower = text.toLowerCase();
+    const exact = this.byFullName.get(lower);
+    if (exact) return exact;
+
+    const { dated, plain, isStrangers } = readName(text);
+    const repository = this.byFullName.get(repositoryIn(lower) ?? '');
+    if (repository || isStrangers) return repository;
+    // An added model's dated namesake is most often a later release, with a template of its own.
+    const undated = this.byOwnName.get(plain);
+    const entry = this.byOwnName.get(dated) ?? (undated?.row && undated);
+    const api = entry?.row?.ownApi;
+    return api?.name === lower ? { ...entry!, defaultEffort: api.defaultEffort } : entry;
+  }
+
+  private addRow(row: CatalogueRow): ModelEntry {
+    const { id, label, maker, repository, revision, contextWindow } = row;
+    const source: ModelSource = row.builtIn
+      ? { kind: 'built-in', vocabulary: row.builtIn }
+      : { kind: 'hub', repository, revision };
+    const entry = { id, label, maker, source, contextWindow, row, isHosted: false };
+    this.byFullName.set(repository.toLowerCase(), entry);
+    for (const name of [id, label, repository, ...(row.aliases ?? [])]) this.byOwnName.set(readName(name).plain, entry);
+    return { ...entry, isHosted: true };
+  }
+
+  private addUsers(added: Map<string, ModelEntry | undefined>, known: ModelEntry[]): ModelEntry[] {
+    const entries: ModelEntry[] = [];
+    for (const [name, given] of added) {
+      if (!given || this.byFullName.has(given.id.toLowerCase())) continue;
+      const entry = { ...given };
+      entries.push(entry);
+      for (const full of [name, entry.id]) this.byFullName.set(full.toLowerCase(), entry);
+      const { dated } = readName(entry.label);
+      if (!this.find(dated)) this.byOwnName.set(dated, entry);
+    }
+    // Two models of one name are told apart by their owners, or by the folders that hold them.
+    const labels = [...known, ...entries].map(({ label }) => readName(label).dated);
+    const namesakes = entries.filter((entry) => {
+      const { dated } = readName(entry.label);
+      return labels.indexOf(dated) !== labels.lastIndexOf(dated);
+    });
+    for (const entry of namesakes) entry.label = entry.id.split(/[\\/]/).slice(-2).join('/');
+    return entries;
+  }
+}
+
+function bareVocabulary(vocabulary: BuiltInVocabulary): ModelEntry {
+  return { id: vocabulary, label: vocabulary, maker: 'OpenAI', source: { kind: 'built-in', vocabulary } };
 }

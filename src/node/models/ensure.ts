@@ -1,11 +1,11 @@
 import { type Failure, failureOf, PromptscaleError } from '../../core/errors';
 import { ModelMissing } from '../../core/models/errors';
-import type { ModelEntry } from '../../core/models/registry';
+import { filesKeyOf, type ModelEntry } from '../../core/models/registry';
 
 /** Puts a model on disk, or says why it could not. A worker gets this from the thread that started it. */
 export type Ensure = (entry: ModelEntry) => Promise<Failure | undefined>;
 
-/** Downloads each model once, however many ask for it. */
+/** Downloads each model's files once, however many ask for them or share them. */
 export class Downloader {
   private readonly running = new Map<string, Promise<Failure | undefined>>();
   private readonly failures = new Map<string, Failure>();
@@ -20,33 +20,27 @@ export class Downloader {
 
   /** As `ensure`, whatever happened before. */
   readonly retry: Ensure = (entry) => {
-    const { id } = entry;
-    if (!this.running.has(id)) {
-      this.failures.delete(id);
+    const key = filesKeyOf(entry.source);
+    if (!this.running.has(key)) {
+      this.failures.delete(key);
       const done = this.download(entry).then(
         () => undefined,
-        (error: unknown) => this.hold(entry, failureOf(error)),
+        (error: unknown) => this.failures.set(key, failureOf(error)).get(key),
       );
       this.running.set(
-        id,
-        done.finally(() => this.running.delete(id)),
+        key,
+        done.finally(() => this.running.delete(key)),
       );
     }
-    return this.running.get(id)!;
+    return this.running.get(key)!;
   };
 
-  isRunning({ id }: ModelEntry): boolean {
-    return this.running.has(id);
+  isRunning({ source }: ModelEntry): boolean {
+    return this.running.has(filesKeyOf(source));
   }
 
-  failureOf({ id }: ModelEntry): Failure | undefined {
-    return this.failures.get(id);
-  }
-
-  /** Keeps a model from being downloaded until `retry`. */
-  hold({ id }: ModelEntry, failure: Failure): Failure {
-    this.failures.set(id, failure);
-    return failure;
+  failureOf({ source }: ModelEntry): Failure | undefined {
+    return this.failures.get(filesKeyOf(source));
   }
 
   forgetFailures(): void {

@@ -1,28 +1,24 @@
+import { readConfig } from '../../core/models/config';
+import { type ModelFiles, vocabularyIn } from '../../core/models/model-files';
 import type { ModelEntry } from '../../core/models/registry';
-import { cachedSnapshot, isHubOffline } from './hub-environment';
-import { readConfig, vocabularyIn } from './model-folder';
-import type { Store, StoredModel } from './store';
+import { FolderFiles, StoredFiles } from './folder-files';
+import { cachedSnapshot, offlineSwitch } from './hub-environment';
+import type { Store } from './store';
 
-/** Where a model's files are. */
-export interface Location {
-  folder: string;
-  stored?: StoredModel;
-  /** These are the files of `main`, not of the pinned revision. */
-  fromMain?: boolean;
-}
-
-/** Looks in the store, then in the hub client's cache. A built-in model has no files. */
-export function locate({ source, row }: ModelEntry, store: Store): Location | undefined {
+/** A model's files: its folder, its download, or its snapshot in the hub client's cache. A built-in one has none. */
+export function locate({ source, row }: ModelEntry, store: Store): ModelFiles | undefined {
   if (source.kind === 'built-in') return undefined;
-  if (source.kind === 'folder') return { folder: source.path };
+  if (source.kind === 'folder') return new FolderFiles(source.path, store);
 
-  const stored = store.find(source.repository, source.revision);
-  if (stored) return { folder: stored.folder, stored, fromMain: stored.manifest.fromMain };
+  const stored = store.find(source);
+  if (stored) return new StoredFiles(stored, store);
+  if (source.kind === 'pinned') return undefined;
 
-  for (const revision of isHubOffline() ? [source.revision, 'main'] : [source.revision]) {
+  const isOffline = offlineSwitch() !== undefined;
+  for (const revision of isOffline ? [source.revision, 'main'] : [source.revision]) {
     const folder = cachedSnapshot(source.repository, revision);
-    if (folder && isComplete(folder, row?.hasTemplate ?? !isHubOffline()))
-      return { folder, fromMain: revision !== source.revision };
+    const files = folder && new FolderFiles(folder, store, revision !== source.revision);
+    if (files && isComplete(files, row?.hasTemplate ?? !isOffline, isOffline)) return files;
   }
   return undefined;
 }
@@ -32,12 +28,12 @@ export function isOnDisk(entry: ModelEntry, store: Store): boolean {
 }
 
 /** A snapshot holds only the files that someone asked for, so a missing one may well exist on the hub. */
-function isComplete(folder: string, needsTemplate: boolean): boolean {
+function isComplete(files: ModelFiles, needsTemplate: boolean, isOffline: boolean): boolean {
   try {
-    const { templates, specialTokens, addedTokens } = readConfig(folder);
-    const hasConfig = templates !== undefined || specialTokens.size + addedTokens.size > 0 || isHubOffline();
+    const { templates, specialTokens, addedTokens } = readConfig(files);
+    const hasConfig = templates !== undefined || specialTokens.size + addedTokens.size > 0 || isOffline;
     const usable = templates !== undefined && !/\{%-?\s*include\b/.test(templates.default ?? '');
-    return vocabularyIn(folder) !== undefined && hasConfig && (usable || !needsTemplate);
+    return vocabularyIn(files) !== undefined && hasConfig && (usable || !needsTemplate);
   } catch {
     return false;
   }

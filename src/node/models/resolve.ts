@@ -1,8 +1,11 @@
-import { homedir } from 'node:os';
-import { basename, isAbsolute, resolve } from 'node:path';
+import { existsSync } from 'node:fs';
+import { basename, dirname, isAbsolute, resolve } from 'node:path';
 import { ModelError } from '../../core/models/errors';
-import { isRepository, type ModelEntry, Registry, type RegistrySettings, TEXT_MODEL } from '../../core/models/registry';
+import { TOKENIZER_JSON } from '../../core/models/model-files';
+import { isRepository, repositoryIn } from '../../core/models/names';
+import { type ModelEntry, Registry, type RegistrySettings } from '../../core/models/registry';
 import { isFolder } from '../file-system';
+import { expandHome } from './hub-environment';
 
 /** The models that have names on this machine, where a user's additions may be folders. */
 export function openRegistry({ added = [], details = {} }: Partial<RegistrySettings> = {}): Registry {
@@ -13,18 +16,32 @@ export function openRegistry({ added = [], details = {} }: Partial<RegistrySetti
 export function resolveModel(name: string, registry = openRegistry()): ModelEntry {
   const known = registry.named(name);
   if (known?.id.toLowerCase() === name.toLowerCase()) return known;
-  const path = isFolder(name) ? resolve(name) : undefined;
-  const entry = path ? (registry.named(path) ?? entryFor(path)) : (known ?? entryFor(name));
-  if (!entry)
-    throw new ModelError(
-      'unknown-model',
-      `Unknown model "${name}". Give a hosted id, ${TEXT_MODEL}, a hub repository (org/name) or a folder.`,
-    );
-  return { ...entry, ...registry.detailsFor([entry.id, name]) };
+  const path = resolve(expandHome(name));
+  const found = isFolder(path) ? entryFor(path)! : (known ?? otherEntryFor(name, path));
+  // The registry has an added model under the label that tells it from its namesakes.
+  const entry = found === known ? known : (registry.entries.find(({ id }) => id === found.id) ?? found);
+  return { ...entry, ...registry.detailsFor([name, entry.id]) };
+}
+
+function otherEntryFor(name: string, path: string): ModelEntry {
+  const refuse = (message: string): never => {
+    throw new ModelError('unknown-model', message);
+  };
+  if (/\.gguf$/i.test(name))
+    refuse(`${name} is a GGUF file, which is not read. Give the original model's repository (org/name) or folder.`);
+  if (existsSync(path))
+    refuse(`${name} is a file. Give the folder that holds the model's ${TOKENIZER_JSON}, such as ${dirname(path)}.`);
+  if (/^[.~]/.test(name) || isAbsolute(name)) refuse(`There is no folder ${name}.`);
+  return (
+    entryFor(repositoryIn(name) ?? name) ??
+    refuse(
+      `Unknown model "${name}". Give a name that "promptscale models" lists, a hub repository (org/name) or a folder.`,
+    )
+  );
 }
 
 function entryFor(name: string): ModelEntry | undefined {
-  const path = name.replace(/^~(?=[\\/])/, homedir);
+  const path = expandHome(name);
   if (isAbsolute(path))
     return { id: resolve(path), label: basename(path), source: { kind: 'folder', path: resolve(path) } };
   if (!isRepository(name)) return undefined;

@@ -1,45 +1,39 @@
 import envPaths from 'env-paths';
-import { createHash, randomUUID } from 'node:crypto';
+import { randomUUID } from 'node:crypto';
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { crc32 } from 'node:zlib';
+import { filesKeyOf, type ModelSource } from '../../core/models/registry';
+import { PINNED_VOCABULARIES, type PinnedVocabulary } from '../../core/models/vocabularies';
 import { deserializeTables, serializeTables, type Tables, TABLES_VERSION } from '../../core/tokenizer/tables';
-import { VOCABULARIES } from './model-folder';
+import { expandHome } from './hub-environment';
+import { sha256 } from './integrity';
+import { describeFiles, MANIFEST, type Manifest, readStored, type StoredModel, unaskedIn } from './manifest';
 
 /** The layout below and the manifest's fields. A new version gets a folder of its own and a migration. */
 const STORE_VERSION = 1;
-const MANIFEST = 'manifest.json';
 const ABANDONED_AFTER_MS = 24 * 60 * 60 * 1000;
+/** More than the known models need. The oldest go first, such as those of folders that are gone. */
+const MAX_COMPILED = 24;
 
-export interface Manifest {
-  repository: string;
-  /** The revision that was asked for, and the commit that came. */
-  revision: string;
-  commit: string;
-  /** The pinned revision was gone, so this is `main`. */
-  fromMain: boolean;
-  files: Record<string, { size: number; sha256: string }>;
-}
+export type StoredSource = Extract<ModelSource, { kind: 'hub' | 'pinned' }>;
 
-export interface StoredModel {
-  folder: string;
-  manifest: Manifest;
-}
-
-export function sha256(data: Uint8Array | string): string {
-  return createHash('sha256').update(data).digest('hex');
+export function isStorable(source: ModelSource): source is StoredSource {
+  return source.kind === 'hub' || source.kind === 'pinned';
 }
 
 function defaultStorePath(): string {
-  return resolve(process.env.PROMPTSCALE_CACHE || envPaths('promptscale', { suffix: '' }).cache);
+  return resolve(expandHome(process.env.PROMPTSCALE_CACHE || envPaths('promptscale', { suffix: '' }).cache));
 }
 
 /**
  * Downloaded models, shared by every window and command line. Whatever is written is first
  * written aside and then renamed, so a reader sees all of it or none.
  *
- *     v1/models/ORG--NAME@REVISION/   the original files and their manifest
+ *     v1/models/ORG--NAME@REVISION/   a repository's original files and their manifest
+ *     v1/vocabularies/NAME/           the same for a vocabulary that many models share
  *     v1/compiled/                    tables, which can be thrown away
+ *     v1/removed/                     an empty file for each download that the user has removed
  *     v1/partial/                     writes under way
  */
 export class Store {
@@ -49,90 +43,110 @@ export class Store {
     this.root = join(path, `v${STORE_VERSION}`);
   }
 
-  /** A stored model, if it is whole. The vocabulary is hashed only on request, because it is large. */
-  find(repository: string, revision: string, thorough = false): StoredModel | undefined {
-    return this.read(this.folderOf(repository, revision), thorough);
+  /** A download, if it is whole. The vocabulary is hashed only on request, because it is large. */
+  find(source: StoredSource, thorough = false): StoredModel | undefined {
+    return readStored(this.folderOf(source), thorough);
   }
 
-  list(): StoredModel[] {
-    return this.contentsOf('models').flatMap((folder) => this.read(folder, false) ?? []);
+  /** The downloads that are whole. */
+  list(): (StoredModel & { source: StoredSource })[] {
+    const vocabularies = Object.keys(PINNED_VOCABULARIES) as PinnedVocabulary[];
+    return [
+      ...this.contentsOf('models').flatMap((folder) => {
+        const stored = readStored(folder, false);
+        if (!stored) return [];
+        const { repository, revision } = stored.manifest;
+        return { ...stored, source: { kind: 'hub', repository, revision } as const };
+      }),
+      ...vocabularies.flatMap((vocabulary) => {
+        const source = { kind: 'pinned', vocabulary } as const;
+        const stored = this.find(source);
+        return stored ? { ...stored, source } : [];
+      }),
+    ];
   }
 
-  add(manifest: Omit<Manifest, 'files'>, files: Map<string, Uint8Array>): void {
-    const { repository, revision } = manifest;
-    const folder = this.folderOf(repository, revision);
+  add(source: StoredSource, manifest: Omit<Manifest, 'files'>, files: Map<string, Uint8Array>): void {
+    const folder = this.folderOf(source);
     this.writeAside((partial) => {
-      mkdirSync(partial);
-      for (const [name, data] of files) writeFileSync(join(partial, name), data, { flush: true });
-      const hashes = Object.fromEntries(
-        Array.from(files, ([name, data]) => [name, { size: data.length, sha256: sha256(data) }]),
-      );
-      writeFileSync(join(partial, MANIFEST), JSON.stringify({ ...manifest, files: hashes }, null, 2), { flush: true });
-
+      const text = JSON.stringify({ ...manifest, files: describeFiles(files) }, null, 2);
+      for (const [name, data] of [...files, [MANIFEST, text] as const]) {
+        mkdirSync(dirname(join(partial, name)), { recursive: true });
+        writeFileSync(join(partial, name), data, { flush: true });
+      }
       mkdirSync(dirname(folder), { recursive: true });
-      if (existsSync(folder) && !this.find(repository, revision, true)) this.remove(folder);
+      if (existsSync(folder) && !this.find(source, true)) this.discard(folder);
       try {
         renameSync(partial, folder);
       } catch (error) {
         // Another window may have finished the same download first.
-        if (!this.find(repository, revision)) throw error;
+        if (!this.find(source)) throw error;
       }
     });
+    rmSync(this.removalOf(source), { force: true });
   }
 
-  remove(folder: string): void {
-    this.writeAside((aside) => existsSync(folder) && renameSync(folder, aside));
+  /** Adds the files that a download had never asked for, as far as they exist. The manifest comes last. */
+  complete({ folder, manifest }: StoredModel, files: Map<string, Uint8Array>): void {
+    for (const [name, data] of files) this.put(join(folder, name), data);
+    const asked = [...(manifest.asked ?? []), ...unaskedIn(manifest)];
+    const completed = { ...manifest, asked, files: { ...manifest.files, ...describeFiles(files) } };
+    this.put(join(folder, MANIFEST), JSON.stringify(completed, null, 2));
   }
 
-  removeCompiled(): void {
-    this.remove(join(this.root, 'compiled'));
+  /** Removes downloads and all tables, and notes that the user does not want them back unasked. */
+  remove(sources: StoredSource[]): void {
+    this.discard(join(this.root, 'compiled'));
+    for (const source of sources) {
+      this.discard(this.folderOf(source));
+      this.put(this.removalOf(source), '');
+    }
   }
 
-  readTables(key: string): Tables | undefined {
+  wasRemoved(source: ModelSource): boolean {
+    return isStorable(source) && existsSync(this.removalOf(source));
+  }
+
+  /** A slot holds one file's tables. The stamp is part of their checksum, so stale ones fail it. */
+  readTables(slot: string, stamp: string): Tables | undefined {
     try {
-      const file = readFileSync(this.tablesPath(key));
+      const file = readFileSync(this.tablesPath(slot));
       const body = file.subarray(0, -4);
-      return crc32(body) === file.readUInt32LE(body.length) ? deserializeTables(body) : undefined;
+      return crc32(body, crc32(stamp)) === file.readUInt32LE(body.length) ? deserializeTables(body) : undefined;
     } catch {
       return undefined;
     }
   }
 
-  writeTables(key: string, tables: Tables): void {
+  writeTables(slot: string, stamp: string, tables: Tables): void {
     const body = serializeTables(tables);
     const checksum = Buffer.alloc(4);
-    checksum.writeUInt32LE(crc32(body));
+    checksum.writeUInt32LE(crc32(body, crc32(stamp)));
     try {
-      this.writeAside((partial) => {
-        writeFileSync(partial, Buffer.concat([body, checksum]));
-        mkdirSync(dirname(this.tablesPath(key)), { recursive: true });
-        renameSync(partial, this.tablesPath(key));
-      });
+      this.put(this.tablesPath(slot), Buffer.concat([body, checksum]));
+      const newestFirst = this.contentsOf('compiled').sort((a, b) => ageOf(a) - ageOf(b));
+      for (const path of newestFirst.slice(MAX_COMPILED)) rmSync(path, { force: true });
     } catch {
       // With a full or read-only store, the model is compiled on every start.
     }
   }
 
-  private read(folder: string, thorough: boolean): StoredModel | undefined {
-    try {
-      const manifest = JSON.parse(readFileSync(join(folder, MANIFEST), 'utf8')) as Manifest;
-      const whole = Object.entries(manifest.files).every(([name, file]) =>
-        !thorough && VOCABULARIES.includes(name)
-          ? statSync(join(folder, name)).size === file.size
-          : sha256(readFileSync(join(folder, name))) === file.sha256,
-      );
-      return whole ? { folder, manifest } : undefined;
-    } catch {
-      return undefined;
-    }
+  private put(path: string, data: Uint8Array | string): void {
+    this.writeAside((partial) => {
+      writeFileSync(partial, data, { flush: true });
+      mkdirSync(dirname(path), { recursive: true });
+      renameSync(partial, path);
+    });
+  }
+
+  private discard(folder: string): void {
+    this.writeAside((aside) => existsSync(folder) && renameSync(folder, aside));
   }
 
   private writeAside(write: (path: string) => unknown): void {
     mkdirSync(join(this.root, 'partial'), { recursive: true });
-    for (const leftover of this.contentsOf('partial')) {
-      const age = Date.now() - (statSync(leftover, { throwIfNoEntry: false })?.ctimeMs ?? 0);
-      if (age > ABANDONED_AFTER_MS) rmSync(leftover, { recursive: true, force: true });
-    }
+    for (const leftover of this.contentsOf('partial'))
+      if (ageOf(leftover) > ABANDONED_AFTER_MS) rmSync(leftover, { recursive: true, force: true });
     const path = join(this.root, 'partial', randomUUID());
     try {
       write(path);
@@ -141,16 +155,28 @@ export class Store {
     }
   }
 
+  /** A store that cannot be read holds nothing, which still leaves built-in and local models. */
   private contentsOf(name: string): string[] {
-    const folder = join(this.root, name);
-    return existsSync(folder) ? readdirSync(folder).map((entry) => join(folder, entry)) : [];
+    try {
+      return readdirSync(join(this.root, name)).map((entry) => join(this.root, name, entry));
+    } catch {
+      return [];
+    }
   }
 
-  private folderOf(repository: string, revision: string): string {
-    return join(this.root, 'models', `${repository.toLowerCase().replace('/', '--')}@${revision}`);
+  private folderOf(source: StoredSource): string {
+    return join(this.root, source.kind === 'hub' ? 'models' : 'vocabularies', filesKeyOf(source));
   }
 
-  private tablesPath(key: string): string {
-    return join(this.root, 'compiled', `${sha256(key).slice(0, 32)}.${TABLES_VERSION}.bin`);
+  private removalOf(source: StoredSource): string {
+    return join(this.root, 'removed', filesKeyOf(source));
   }
+
+  private tablesPath(slot: string): string {
+    return join(this.root, 'compiled', `${sha256(slot).slice(0, 32)}.${TABLES_VERSION}.bin`);
+  }
+}
+
+function ageOf(path: string): number {
+  return Date.now() - (statSync(path, { throwIfNoEntry: false })?.ctimeMs ?? 0);
 }

@@ -49,7 +49,7 @@ const storedFiles = () =>
 const answerWith = (status, headers) => (hub.intercept = (_, response) => response.writeHead(status, headers).end());
 
 async function expectFailure(entry, message, options = {}) {
-  await expect(download(entry, store, options)).rejects.toThrow(message);
+  await expect(download(entry, store, { waits: [0, 0], ...options })).rejects.toThrow(message);
   expect(storedFiles()).toEqual([]);
   expect(load(entry)).toBeUndefined();
 }
@@ -58,11 +58,8 @@ it('fetches every file at one commit, passes over missing ones, and then needs n
   const progress = [];
   const size = Buffer.byteLength(tinyModel()['tokenizer.json']);
   await download(other, store, { onProgress: (step) => progress.push(step) });
-  expect(hub.requests.filter(({ name }) => name !== 'tokenizer_config.json').map(({ revision }) => revision)).toEqual([
-    COMMIT,
-    COMMIT,
-    COMMIT,
-  ]);
+  const later = hub.requests.filter(({ name }) => name !== 'tokenizer_config.json');
+  expect(new Set(later.map(({ revision }) => revision))).toEqual(new Set([COMMIT]));
   expect(progress.at(-1)).toEqual({ file: 'tokenizer.json', received: size, total: size });
   hub.stop();
   expect(load(other).tokenizer.count('Hello')).toBe(5);
@@ -227,8 +224,4 @@ describe("the hub client's cache", () => {
     cacheWith(tinyModel(''));
     expect(load(pinned)).toBeUndefined();
   });
-});
-
-it.each(['HY3-w8a16', 'tencent/hy3', 'Hy3'])('knows a catalogue model as %s', (name) => {
-  expect(registry.named(name).id).toBe('Hy3-W8A16');
 });

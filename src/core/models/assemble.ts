@@ -1,0 +1,60 @@
+import { INKLING_TOKENS } from './built-in';
+import { CATALOGUE } from './catalogue';
+import { readConfig } from './config';
+import { deepseekV4 } from './formats/deepseek';
+import { inkling } from './formats/inkling';
+import { kimiK3 } from './formats/kimi-k3';
+import { noTemplate } from './formats/no-template';
+import type { Format } from './formats/prompt';
+import { templateFormat } from './formats/template-format';
+import type { Model } from './model';
+import { type ModelFiles, vocabularyIn } from './model-files';
+import type { ModelEntry } from './registry';
+import type { Opened, Tokenizers } from './tokenizers';
+
+/** The formats that are published as code, and the added tokens by which a model with no template shows one. */
+const FORMATS_BY_MARKERS: [string[], Format][] = [
+  [['｜DSML｜', '<｜latest_reminder｜>'], deepseekV4],
+  [['<|open|>', '<|end_of_msg|>'], kimiK3],
+];
+
+/** Puts a model together. Gives nothing if it needs files and has none. Throws a `ModelError`. */
+export function assemble(entry: ModelEntry, files: ModelFiles | undefined, tokenizers: Tokenizers): Model | undefined {
+  const { source } = entry;
+  if (source.kind === 'built-in') {
+    return entry.row
+      ? modelOf(tokenizers.builtIn(source.vocabulary, INKLING_TOKENS), inkling)
+      : modelOf(tokenizers.builtIn(source.vocabulary, []), noTemplate);
+  }
+  if (!files) return undefined;
+  if (source.kind === 'pinned') return modelOf(tokenizers.pinned(source.vocabulary, files), noTemplate);
+
+  const config = readConfig(files);
+  const opened = tokenizers.ofFolder(files, config);
+  const format = config.templates
+    ? templateFormat(config.templates, config.specialTokens)
+    : formatByMarkers(entry, files, opened);
+  const fromMain = `The pinned revision of ${entry.label} was not available, so the files of main were used.`;
+  return { ...modelOf(opened, format), notes: files.fromMain ? [fromMain] : [] };
+}
+
+function modelOf({ tokenizer }: Opened, format: Format): Model {
+  const { caveat } = tokenizer;
+  return { tokenizer, format, caveats: caveat ? [{ code: 'tokenizer', message: caveat }] : [], notes: [] };
+}
+
+function formatByMarkers({ source, row }: ModelEntry, files: ModelFiles, { addedTokens }: Opened): Format {
+  const contents = new Set(addedTokens.map(({ content }) => content));
+  const format = FORMATS_BY_MARKERS.find(([markers]) => markers.every((marker) => contents.has(marker)))?.[1];
+  if (!format || row || source.kind !== 'hub') return format ?? noTemplate;
+
+  const hash = files.sha256Of(vocabularyIn(files)!);
+  if (CATALOGUE.some(({ vocabularyHash }) => vocabularyHash && hash.startsWith(vocabularyHash))) return format;
+  return {
+    ...format,
+    caveat: {
+      code: 'assumed-format',
+      message: 'The prompt format was recognised by its markers, and this repository may use a later version of it.',
+    },
+  };
+}

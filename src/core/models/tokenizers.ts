@@ -1,0 +1,121 @@
+import { LRUCache } from 'lru-cache';
+import type { AddedToken } from '../tokenizer/added-tokens';
+import { compileClaudePieces } from '../tokenizer/claude/compile';
+import { compileTokenizerJson } from '../tokenizer/compile-json';
+import { compileRankFile, KIMI_PATTERN } from '../tokenizer/compile-ranks';
+import { LibraryTokenizer } from '../tokenizer/hugging-face';
+import { KimiTokenizer } from '../tokenizer/kimi';
+import { tokenizerOf } from '../tokenizer/open';
+import type { Tables } from '../tokenizer/tables';
+import type { Tokenizer } from '../tokenizer/tokenizer';
+import type { TokenizerJson } from '../tokenizer/tokenizer-json';
+import { INKLING_TOKENS } from './built-in';
+import type { ModelConfig } from './config';
+import { ModelError } from './errors';
+import { CONFIG_FILES, type ModelFiles, parseFile, RANK_FILE, TOKENIZER_JSON, vocabularyIn } from './model-files';
+import { type BuiltInVocabulary, fileNameOf, type PinnedVocabulary } from './vocabularies';
+
+export interface Opened {
+  tokenizer: Tokenizer;
+  addedTokens: AddedToken[];
+}
+
+/** Enough for every known model, so that comparing them opens each once. */
+const MAX_OPEN = 18;
+
+const KIMI_RANKS = 163_584;
+const KIMI_ADDED_TOKENS = 256;
+
+/** Opens tokenizers, and gives models that have the same files the same one. */
+export class Tokenizers {
+  private readonly open = new LRUCache<string, Opened>({ max: MAX_OPEN });
+  private readonly builtInTables = new Map<BuiltInVocabulary, Tables>();
+
+  constructor(private readonly readBuiltIn: (name: BuiltInVocabulary) => Tables) {}
+
+  builtIn(name: BuiltInVocabulary, addedTokens: AddedToken[]): Opened {
+    return this.remembered(name + JSON.stringify(addedTokens), () => {
+      if (!this.builtInTables.has(name)) this.builtInTables.set(name, this.readBuiltIn(name));
+      return openTables(this.builtInTables.get(name)!, addedTokens);
+    });
+  }
+
+  pinned(name: PinnedVocabulary, files: ModelFiles): Opened {
+    return this.remembered(name, () => {
+      const file = fileNameOf(name);
+      if (file === TOKENIZER_JSON) return openJson(files, []);
+      return openTables(tablesOf(files, file, compileClaudePieces), []);
+    });
+  }
+
+  ofFolder(files: ModelFiles, config: ModelConfig): Opened {
+    const name = vocabularyIn(files);
+    const declared = withTokens([...config.addedTokens.values()], config.mentionedTokens);
+    if (name) {
+      const key = [name, ...CONFIG_FILES].map((file) => files.stampOf(file)).join();
+      return this.remembered(key, () => (name === RANK_FILE ? openRanks(files, config) : openJson(files, declared)));
+    }
+    // Inkling's config names o200k_base's free ids, and needs no vocabulary of its own.
+    if (withTokens(declared, INKLING_TOKENS).length === declared.length) return this.builtIn('o200k_base', declared);
+    throw new ModelError(
+      'model-unreadable',
+      `${files.place} is not a model folder: it holds neither ${TOKENIZER_JSON} nor ${RANK_FILE}.`,
+    );
+  }
+
+  private remembered(key: string, open: () => Opened): Opened {
+    if (!this.open.has(key)) this.open.set(key, open());
+    return this.open.get(key)!;
+  }
+}
+
+/** The kept tables of a file, or else what `compile` makes of it, which is kept if it is tables. */
+function tablesOf<T extends Tables | Opened>(
+  files: ModelFiles,
+  name: string,
+  compile: (text: string) => T,
+): Tables | T {
+  const kept = files.readTables(name);
+  if (kept) return kept;
+  const compiled = parseFile(files, name, compile);
+  if (!compiled) throw new ModelError('model-unreadable', `${name} is no longer in ${files.place}.`);
+  if (!('tokenizer' in compiled)) files.writeTables(name, compiled);
+  return compiled;
+}
+
+function openTables(tables: Tables, addedTokens: AddedToken[]): Opened {
+  return { tokenizer: tokenizerOf(tables, addedTokens), addedTokens };
+}
+
+function openJson(files: ModelFiles, declared: AddedToken[]): Opened {
+  const compiled = tablesOf(files, TOKENIZER_JSON, (text): Tables | Opened => {
+    const json = JSON.parse(text) as Partial<TokenizerJson> | null;
+    if (!json?.model?.vocab) throw new Error('it has no vocabulary');
+    const addedTokens = withTokens(json.added_tokens ?? [], declared);
+    return (
+      compileTokenizerJson(json as TokenizerJson) ?? {
+        tokenizer: new LibraryTokenizer({ ...json, model: json.model, added_tokens: addedTokens }),
+        addedTokens,
+      }
+    );
+  });
+  return 'tokenizer' in compiled ? compiled : openTables(compiled, withTokens(compiled.addedTokens, declared));
+}
+
+function openRanks(files: ModelFiles, config: ModelConfig): Opened {
+  const tables = tablesOf(files, RANK_FILE, (text) => compileRankFile(text, KIMI_PATTERN));
+  const addedTokens = Array.from({ length: KIMI_ADDED_TOKENS }, (_, index) => {
+    const id = tables.size + index;
+    return { content: config.addedTokens.get(id)?.content ?? `<|reserved_token_${id}|>` };
+  });
+  const caveat =
+    tables.size === KIMI_RANKS
+      ? undefined
+      : "A rank file holds no splitting rules, and Kimi's were assumed for this one.";
+  return { tokenizer: new KimiTokenizer(tokenizerOf(tables, addedTokens), caveat), addedTokens };
+}
+
+function withTokens(own: AddedToken[], more: AddedToken[]): AddedToken[] {
+  const known = new Set(own.map(({ content }) => content));
+  return [...own, ...more.filter(({ content }) => !known.has(content))];
+}

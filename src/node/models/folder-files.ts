@@ -1,0 +1,94 @@
+import { readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { ModelError } from '../../core/models/errors';
+import type { ModelFiles } from '../../core/models/model-files';
+import type { Tables } from '../../core/tokenizer/tables';
+import { describeFileError } from '../file-system';
+import { sha256 } from './integrity';
+import { isSound, type StoredModel, unaskedIn } from './manifest';
+import type { Store } from './store';
+
+/** A stored file that is not what was downloaded. The model counts as absent. */
+export class Damaged extends Error {}
+
+export function readOrExplain<T>(path: string, read: () => T): T {
+  try {
+    return read();
+  } catch (error) {
+    throw new ModelError('model-unreadable', `Cannot read ${path}: ${describeFileError(error)}.`);
+  }
+}
+
+/** A folder whose files may change at any time. Their tables are kept in the store. */
+export class FolderFiles implements ModelFiles {
+  readonly unasked: string[] = [];
+  /** Stamps from before the reading, so that a file saved while it is compiled is compiled again. */
+  private readonly compiledFrom = new Map<string, string>();
+
+  constructor(
+    readonly place: string,
+    private readonly store: Store,
+    readonly fromMain = false,
+  ) {}
+
+  stampOf(name: string): string | undefined {
+    const path = join(this.place, name);
+    const stats = readOrExplain(path, () => statSync(path, { throwIfNoEntry: false }));
+    return stats && `${path}:${stats.size}:${stats.mtimeMs}:${stats.ctimeMs}`;
+  }
+
+  sha256Of(name: string): string {
+    return sha256(this.bytesOf(name));
+  }
+
+  read(name: string): string {
+    return new TextDecoder().decode(this.bytesOf(name));
+  }
+
+  readTables(name: string): Tables | undefined {
+    const stamp = this.stampOf(name) ?? '';
+    this.compiledFrom.set(name, stamp);
+    return this.store.readTables(this.slotOf(name), stamp);
+  }
+
+  writeTables(name: string, tables: Tables): void {
+    this.store.writeTables(this.slotOf(name), this.compiledFrom.get(name)!, tables);
+  }
+
+  /** Each save of a file replaces the tables of the save before. */
+  protected slotOf(name: string): string {
+    return join(this.place, name);
+  }
+
+  protected bytesOf(name: string): Buffer {
+    const path = join(this.place, name);
+    return readOrExplain(path, () => readFileSync(path));
+  }
+}
+
+/** A download, which its manifest vouches for. Repositories with the same vocabulary share its tables. */
+export class StoredFiles extends FolderFiles {
+  override readonly unasked: string[];
+
+  constructor(
+    private readonly stored: StoredModel,
+    store: Store,
+  ) {
+    super(stored.folder, store, stored.manifest.fromMain);
+    this.unasked = unaskedIn(stored.manifest);
+  }
+
+  override stampOf(name: string): string | undefined {
+    return this.stored.manifest.files[name]?.sha256;
+  }
+
+  protected override slotOf(name: string): string {
+    return this.stampOf(name)!;
+  }
+
+  protected override bytesOf(name: string): Buffer {
+    const data = super.bytesOf(name);
+    if (!isSound(this.stored.manifest, name, data)) throw new Damaged();
+    return data;
+  }
+}

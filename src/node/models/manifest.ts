@@ -1,0 +1,57 @@
+import { readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { CONFIG, CONFIG_FILES, TEMPLATE } from '../../core/models/model-files';
+import { isRepository } from '../../core/models/names';
+import { endsWell, sha256 } from './integrity';
+
+export const MANIFEST = 'manifest.json';
+
+export interface Manifest {
+  repository: string;
+  /** The revision that was asked for, and the commit that came. */
+  revision: string;
+  commit: string;
+  /** The pinned revision was gone, so this is `main`. */
+  fromMain: boolean;
+  /** The optional files that were asked for, or are of no use. With no list, they are the config and the template. */
+  asked?: string[];
+  files: Record<string, { size: number; sha256: string }>;
+}
+
+export interface StoredModel {
+  folder: string;
+  manifest: Manifest;
+}
+
+export function describeFiles(files: Map<string, Uint8Array>): Manifest['files'] {
+  return Object.fromEntries(Array.from(files, ([name, data]) => [name, { size: data.length, sha256: sha256(data) }]));
+}
+
+export function unaskedIn({ asked = [] }: Manifest): string[] {
+  return CONFIG_FILES.filter((name) => ![CONFIG, TEMPLATE, ...asked].includes(name));
+}
+
+/** Whether a file is the one that was downloaded. With no `asked`, a download may have been stored cut short. */
+export function isSound({ files, asked }: Manifest, name: string, data: Buffer): boolean {
+  return sha256(data) === files[name]?.sha256 && (asked !== undefined || endsWell(name, data));
+}
+
+/** The download in a folder, if its manifest is one and its files are whole. */
+export function readStored(folder: string, thorough: boolean): StoredModel | undefined {
+  try {
+    const manifest = JSON.parse(readFileSync(join(folder, MANIFEST), 'utf8')) as Manifest;
+    const { repository, revision, commit, asked = [], files } = manifest;
+    const isManifest =
+      [repository, revision, commit].every((field) => typeof field === 'string') &&
+      isRepository(repository) &&
+      Array.isArray(asked) &&
+      Object.keys(files).some((name) => !CONFIG_FILES.includes(name));
+    const isWhole = (name: string): boolean =>
+      thorough || CONFIG_FILES.includes(name)
+        ? isSound(manifest, name, readFileSync(join(folder, name)))
+        : statSync(join(folder, name)).size === files[name]!.size;
+    return isManifest && Object.keys(files).every(isWhole) ? { folder, manifest } : undefined;
+  } catch {
+    return undefined;
+  }
+}

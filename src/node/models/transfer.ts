@@ -1,0 +1,161 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { ModelError } from '../../core/models/errors';
+import type { Token } from './hub-environment';
+import { endsWell, hasTag, impostorIn } from './integrity';
+import type { Fetch } from './proxy';
+import { Passing, refusalOf, type RemoteFile } from './refusals';
+
+export interface Progress {
+  file: string;
+  received: number;
+  total?: number;
+  /** Seconds that the host has asked to wait. */
+  waiting?: number;
+}
+
+export interface TransferOptions {
+  fetch: Fetch;
+  /** Sent to the file's endpoint alone. */
+  token?: Token;
+  signal?: AbortSignal;
+  onProgress?: (progress: Progress) => void;
+  /** The waits before each further try, in milliseconds. */
+  waits?: number[];
+}
+
+export interface Fetched {
+  /** Absent if the repository has no such file. */
+  data: Buffer | undefined;
+  commit: string | undefined;
+  /** Nothing shows that the connection did not end early. */
+  mayBeCut?: boolean;
+}
+
+const MAX_REDIRECTS = 8;
+const MAX_FILE_BYTES = 256 << 20;
+const WAITS_MS = [250, 1000, 4000];
+const MAX_WAIT_SECONDS = 60;
+const STALL_MS = 30_000;
+/** A hash vouches for a larger file, and parsing it would hold up the editor. */
+const MAX_PARSED_BYTES = 1 << 20;
+/** No later try would get through. */
+const HOPELESS = /^(?:ENOTFOUND|EAI_AGAIN|ECONNREFUSED|ENETUNREACH|ERR_INVALID)|CERT|^UNABLE_TO/;
+
+/** Fetches one whole file, and tries again after a failure that may pass. */
+export async function fetchFile(file: RemoteFile, options: TransferOptions): Promise<Fetched> {
+  const fetched = await persist(file, options);
+  if (!fetched.mayBeCut) return fetched;
+  const again = await persist(file, options);
+  if (again.data?.equals(fetched.data!)) return fetched;
+  const third = await persist(file, options);
+  if ([fetched, again].some(({ data }) => data && third.data?.equals(data))) return third;
+  throw cutShort(file);
+}
+
+async function persist(file: RemoteFile, options: TransferOptions): Promise<Fetched> {
+  for (const wait of options.waits ?? WAITS_MS) {
+    try {
+      return await fetchOnce(file, options);
+    } catch (error) {
+      if (!(error instanceof Passing) || error.seconds > MAX_WAIT_SECONDS) throw error;
+      if (error.seconds > 0) options.onProgress?.({ file: file.name, received: 0, waiting: error.seconds });
+      await sleep(Math.max(error.seconds * 1000, wait), undefined, { signal: options.signal });
+    }
+  }
+  return fetchOnce(file, options);
+}
+
+async function fetchOnce(file: RemoteFile, options: TransferOptions): Promise<Fetched> {
+  const { name, repository, endpoint } = file;
+  const stall = new AbortController();
+  const timer = setTimeout(() => stall.abort(new Error('no answer for 30 seconds')), STALL_MS);
+  const signal = AbortSignal.any([stall.signal, ...(options.signal ? [options.signal] : [])]);
+  let answered = false;
+  try {
+    const { response, commit, tag } = await follow(file, { ...options, signal });
+    answered = true;
+    if (!response.ok) {
+      await response.body?.cancel();
+      const refusal = refusalOf(response, file, options.token);
+      if (refusal) throw refusal;
+      return { data: undefined, commit };
+    }
+
+    const total = Number(response.headers.get('content-length')) || undefined;
+    const chunks: Uint8Array[] = [];
+    let received = 0;
+    for await (const chunk of response.body ?? []) {
+      timer.refresh();
+      chunks.push(chunk);
+      received += chunk.length;
+      if (received > MAX_FILE_BYTES)
+        throw new ModelError('download-failed', `${name} of ${repository} is over the limit of 256 MiB.`);
+      options.onProgress?.({ file: name, received, total });
+    }
+    const data = Buffer.concat(chunks);
+    const hash = file.sha256 ?? tag;
+    verify(file, data, hash);
+    const isFramed = total !== undefined || response.headers.has('transfer-encoding');
+    return { data, commit, mayBeCut: !hash && !isFramed && !name.endsWith('.json') };
+  } catch (error) {
+    options.signal?.throwIfAborted();
+    if (error instanceof ModelError) throw error;
+    const { cause, message } = error as Error & { cause?: NodeJS.ErrnoException };
+    // A bad header's message would repeat the token.
+    const isMalformed = !cause && error instanceof TypeError;
+    const reason = isMalformed ? 'the address or the token is malformed' : (cause?.code ?? cause?.message ?? message);
+    if (answered)
+      throw new Passing(`The connection was cut while downloading ${name} of ${repository} (${reason}). Try again.`);
+    const unreached = `Cannot reach ${endpoint} to download ${repository} (${reason}). Check whether you are offline or need a proxy, then try again.`;
+    throw isMalformed || HOPELESS.test(reason) ? new ModelError('download-failed', unreached) : new Passing(unreached);
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
+function verify(file: RemoteFile, data: Buffer, hash: string | undefined): void {
+  const what = `${file.name} of ${file.repository}`;
+  const impostor = impostorIn(data);
+  if (impostor) throw new ModelError('download-failed', `Cannot download ${what}. ${impostor}`);
+  if (hash && !hasTag(data, hash)) {
+    const whose = file.sha256 ? 'its pinned' : "the hub's";
+    throw new Passing(`${what} does not match ${whose} hash, so it was not kept. Try again.`);
+  }
+  if ((!hash || data.length < MAX_PARSED_BYTES) && !endsWell(file.name, data)) throw cutShort(file);
+}
+
+function cutShort({ name, repository }: RemoteFile): Passing {
+  return new Passing(`${name} of ${repository} came cut short or malformed, so it was not kept. Try again.`);
+}
+
+/** Follows redirects by hand: the first answers carry the commit and the tag, and only the hub may see the token. */
+async function follow(
+  { endpoint, path }: RemoteFile,
+  { fetch, token, signal }: TransferOptions,
+): Promise<{ response: Response; commit?: string; tag?: string }> {
+  let url = new URL(`${endpoint}/${path}`);
+  const { origin } = url;
+  let commit: string | undefined;
+  let tag: string | undefined;
+
+  for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
+    const isHome = url.origin === origin;
+    const response = await fetch(url, {
+      redirect: 'manual',
+      signal,
+      headers: isHome && token ? { authorization: `Bearer ${token.value}` } : {},
+    });
+    const { headers, status } = response;
+    if (isHome) {
+      commit ??= /^[0-9a-f]{40}$/.exec(headers.get('x-repo-commit') ?? '')?.[0];
+      tag ??= /^(?:W\/)?"?([0-9a-f]{64}|[0-9a-f]{40})"?$/.exec(
+        headers.get('x-linked-etag') ?? headers.get('etag') ?? '',
+      )?.[1];
+    }
+    const location = headers.get('location');
+    if (status < 300 || status >= 400 || !location) return { response, commit, tag };
+    await response.body?.cancel();
+    url = new URL(location, url);
+  }
+  throw new ModelError('download-failed', `${endpoint} redirects in a circle. Check its address and any proxy.`);
+}
