@@ -29,7 +29,3 @@ export function advance(text: string, start: number, count: number): number {
 function widthAt(text: string, index: number): number {
   return text.codePointAt(index)! > 0xffff ? 2 : 1;
 }
-
-export function escapeRegExp(text: string): string {
-  return text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
-}

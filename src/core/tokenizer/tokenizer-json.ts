@@ -28,12 +28,21 @@ export interface Step {
   content?: string;
   prepend?: string;
   replacement?: string;
-  prepend_scheme?: 'always' | 'first' | 'never';
+  prepend_scheme?: PrependScheme;
   split?: boolean;
   use_regex?: boolean;
   add_prefix_space?: boolean;
   individual_digits?: boolean;
+  strip_left?: boolean;
+  strip_right?: boolean;
+  clean_text?: boolean;
+  handle_chinese_chars?: boolean;
+  strip_accents?: boolean | null;
+  lowercase?: boolean;
 }
+
+/** Which stretches of text Metaspace gives a space, unless they start with one. */
+export type PrependScheme = 'always' | 'first' | 'never';
 
 /** A step, or the steps of nested sequences, as a flat list. */
 function stepsOf(step: Step | null | undefined): Step[] {
@@ -43,6 +52,7 @@ function stepsOf(step: Step | null | undefined): Step[] {
 
 /** What SentencePiece writes for a space. */
 export const METASPACE = '▁';
+export const BYTE_TOKEN = /^<0x([0-9A-F]{2})>$/;
 
 /** The normalizers and the pre-tokenizers that have any effect, with Metaspace's older spelling made the newer. */
 export function pipelineOf(json: TokenizerJson): { normalizers: Step[]; steps: Step[] } {

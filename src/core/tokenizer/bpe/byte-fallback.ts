@@ -3,7 +3,7 @@ import type { AddedToken } from '../added-tokens';
 import type { Before, Rewrite, Scheme } from '../engine/scheme';
 import { packedBytesOf } from '../engine/utf8';
 import type { Workspace } from '../engine/workspace';
-import { METASPACE } from '../tokenizer-json';
+import { METASPACE, type PrependScheme } from '../tokenizer-json';
 import { isSeam, withSeams } from './seams';
 import { createPieceEncoder, type Vocabulary } from './vocabulary';
 
@@ -17,8 +17,7 @@ export interface ByteFallbackTables {
   normalizesSpaces: boolean;
   /** The normalizer puts a space before each stretch of text, even before another space. */
   prepends: boolean;
-  /** Which stretches the pre-tokenizer gives a space, unless they start with one. */
-  prependScheme: 'always' | 'first' | 'never';
+  prependScheme: PrependScheme;
 }
 
 const TO_METASPACE: Rewrite = { apply: (text) => text.replaceAll(' ', METASPACE) };

@@ -1,5 +1,5 @@
 import type { Scheme } from '../engine/scheme';
-import { isStableAround, NFC } from '../normalization';
+import { isStableAround, RUST_NFC } from '../normalization';
 import { alwaysSplits, createSplitter, type SplitTables } from '../split/splitter';
 import { withSeams } from './seams';
 import { createPieceEncoder, type Vocabulary } from './vocabulary';
@@ -14,7 +14,7 @@ export interface ByteLevelTables {
 /** BPE over the bytes of the pieces that patterns split off, from a `tokenizer.json` or a rank file alike. */
 export function byteLevelScheme({ split, vocabulary, nfc }: ByteLevelTables): Scheme {
   return {
-    normalizers: nfc ? [NFC] : [],
+    normalizers: nfc ? [RUST_NFC] : [],
     preparers: [],
     createSplitter: (workspace) => withSeams(vocabulary.joins, workspace, createSplitter(split, workspace)),
     encode: createPieceEncoder(vocabulary),

@@ -1,12 +1,11 @@
 import { continuesCharacter, utf8 } from '../engine/utf8';
 import { UnsupportedPipeline } from '../split/program';
-import { METASPACE, pipelineOf, replacesSpace, type TokenizerJson } from '../tokenizer-json';
+import { BYTE_TOKEN, METASPACE, pipelineOf, replacesSpace, type TokenizerJson } from '../tokenizer-json';
 import type { ByteFallbackTables } from './byte-fallback';
 import { readMergeList } from './merge-list';
 import { compileVocabulary, coversUtf8 } from './vocabulary';
 
 const SPACE_BYTE = 0x20;
-const BYTE_TOKEN = /^<0x[0-9A-F]{2}>$/;
 
 /** Compiles BPE with byte fallback, whose spaces a normalizer or a Metaspace pre-tokenizer replaces. */
 export function compileByteFallback(json: TokenizerJson): ByteFallbackTables & { size: number } {
@@ -20,11 +19,8 @@ export function compileByteFallback(json: TokenizerJson): ByteFallbackTables & {
     throw new UnsupportedPipeline('this use of byte fallback');
   }
 
-  // With a token for every byte nothing is ever unknown, so `unk_token` and `fuse_unk` do not matter.
-  const has = (spelling: string): boolean => Object.hasOwn(model.vocab, spelling);
-  const hasByte = (byte: number): boolean =>
-    has(`<0x${byte.toString(16).toUpperCase().padStart(2, '0')}>`) || (byte < 0x80 && has(String.fromCharCode(byte)));
-  if (!has(METASPACE) || !coversUtf8(hasByte)) throw new UnsupportedPipeline('a vocabulary without every byte');
+  if (!Object.hasOwn(model.vocab, METASPACE) || !spellsEveryByte(model))
+    throw new UnsupportedPipeline('unknown tokens');
 
   // A token spans two bytes only if some merge joins a token that ends in one to a token that starts with the other.
   const breaks = Uint8Array.from({ length: 1 << 16 }, (_, pair) => Number(!continuesCharacter(pair & 0xff)));
@@ -47,6 +43,13 @@ export function compileByteFallback(json: TokenizerJson): ByteFallbackTables & {
     prependScheme: metaspace?.prepend_scheme ?? 'never',
     size: source.tokens.length,
   };
+}
+
+/** Then nothing is ever unknown, so `unk_token` and `fuse_unk` do not matter. */
+export function spellsEveryByte({ vocab }: TokenizerJson['model']): boolean {
+  const has = (spelling: string): boolean => Object.hasOwn(vocab, spelling);
+  const nameOf = (byte: number): string => `<0x${byte.toString(16).toUpperCase().padStart(2, '0')}>`;
+  return coversUtf8((byte) => has(nameOf(byte)) || (byte < 0x80 && has(String.fromCharCode(byte))));
 }
 
 function decode(spelling: string, bytes: Uint8Array): number {

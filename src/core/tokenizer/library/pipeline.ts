@@ -1,0 +1,74 @@
+import { Tokenizer as HuggingFaceTokenizer } from '@huggingface/tokenizers';
+import { AddedTokens } from '../added-tokens';
+import { pipelineOf, type Step, type TokenizerJson } from '../tokenizer-json';
+import { correctedNormalizer, correctedPreTokenizer, inTurn, type Normalizer, type PreTokenizer } from './steps';
+
+/** Runs the library's model, and those of its steps that are right, in the order of the Rust library. */
+export function createPipeline(json: TokenizerJson): (text: string) => string[] {
+  const { normalizers, steps } = pipelineOf(json);
+  const normalize = inTurn(normalizers.map((step) => correctedNormalizer(step) ?? libraryNormalizer(step)));
+  const preTokenizers = steps.map((step) => correctedPreTokenizer(step) ?? libraryPreTokenizer(step));
+  const encode = libraryModel(json.model);
+
+  const added = json.added_tokens ?? [];
+  const rawTokens = new AddedTokens(added.filter(({ normalized }) => !normalized));
+  const normalizedTokens = new AddedTokens(
+    added.filter(({ normalized }) => normalized).map((token) => ({ ...token, content: normalize(token.content) })),
+  );
+
+  return (text) => {
+    const tokens: string[] = [];
+    const scan = (finder: AddedTokens, whole: string, onText: (part: string, start: number) => void): void => {
+      let done = 0;
+      finder.scan(
+        whole,
+        (part, start) => {
+          onText(part, start);
+          done = start + part.length;
+        },
+        (end) => tokens.push(whole.slice(done, (done = end))),
+      );
+    };
+
+    scan(rawTokens, text, (section, sectionStart) =>
+      scan(normalizedTokens, normalize(section), (part, start) => {
+        let pieces = [part];
+        let opens = sectionStart + start === 0;
+        for (const preTokenize of preTokenizers) {
+          const [first] = pieces;
+          pieces = pieces.flatMap((piece, index) => preTokenize(piece, opens && index === 0));
+          opens &&= first?.startsWith(pieces[0]!) === true;
+        }
+        // Piece by piece, since unknown tokens fuse only within one.
+        for (const piece of pieces) for (const token of encode(piece)) tokens.push(token);
+      }),
+    );
+    return tokens;
+  };
+}
+
+/** The library exports no function that makes one part from its description. */
+function libraryWith(parts: object): HuggingFaceTokenizer {
+  const none = { normalizer: null, pre_tokenizer: null, decoder: null, post_processor: null };
+  return new HuggingFaceTokenizer({ ...none, added_tokens: [], model: { vocab: {} }, ...parts }, {});
+}
+
+function libraryNormalizer(step: Step): Normalizer {
+  const normalizer = libraryWith({ normalizer: step }).normalizer!;
+  return (text) => normalizer.normalize(text);
+}
+
+function libraryPreTokenizer(step: Step): PreTokenizer {
+  const preTokenizer = libraryWith({ pre_tokenizer: step }).pre_tokenizer!;
+  return (piece) => preTokenizer.pre_tokenize(piece);
+}
+
+function libraryModel(description: TokenizerJson['model']): (piece: string) => string[] {
+  const model = libraryWith({ model: description }).model!;
+  if (Array.isArray(description.vocab)) {
+    // Unigram passes a piece's tokens as arguments, which overflows the stack on a long one.
+    const unigram = model as unknown as { tokenize(piece: string): string[] };
+    model.encode = (pieces: string[]): string[] => pieces.flatMap((piece) => unigram.tokenize(piece));
+  }
+  return (piece) => model._call([piece]);
+}

@@ -1,0 +1,33 @@
+import { METASPACE, type PrependScheme, type TokenizerJson } from './tokenizer-json';
+
+/** The keys of `tokenizer_config.json` that can overrule a `tokenizer.json`. */
+export interface LlamaConfig {
+  tokenizer_class?: unknown;
+  legacy?: unknown;
+  add_prefix_space?: unknown;
+}
+
+/** For these types of model, transformers takes `tokenizer.json` as it is, whatever class the config names. */
+const TAKEN_AS_IS = [
+  ...['mistral', 'mistral3', 'mixtral', 'phi3', 'phi3_v', 'phimoe'],
+  ...['llava', 'llava_next', 'vipllava', 'jamba', 'internlm2', 'arctic'],
+];
+
+/**
+ * transformers 5 keeps only the vocabulary of Llama's class of tokenizer, and marks spaces as its
+ * config says. This is how, or nothing if the file stands. `modelType` is that of `config.json`.
+ */
+export function configuredPrependScheme(config: LlamaConfig, modelType?: string): PrependScheme | undefined {
+  const isLlama = config.tokenizer_class === 'LlamaTokenizer' || config.tokenizer_class === 'LlamaTokenizerFast';
+  if (!isLlama || TAKEN_AS_IS.includes(modelType ?? '')) return undefined;
+  if (config.add_prefix_space === false) return 'never';
+  return config.legacy ? 'always' : 'first';
+}
+
+/** The file as transformers runs it. Byte-level files, which often name Llama's class too, stay as they are. */
+export function withPrependScheme(json: TokenizerJson, scheme: PrependScheme | undefined): TokenizerJson {
+  if (!scheme || !json.model.merges || !Object.hasOwn(json.model.vocab, METASPACE) || !json.model.byte_fallback)
+    return json;
+  const metaspace = { type: 'Metaspace', replacement: METASPACE, prepend_scheme: scheme, split: false };
+  return { ...json, normalizer: null, pre_tokenizer: metaspace };
+}
