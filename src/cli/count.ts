@@ -1,64 +1,101 @@
-import { resultOf } from '../core/views/result';
-import { formatCount, formatTokens, plural } from '../core/views/wording';
-import type { FileCount } from '../node/files/count-file';
-import { countListed, describeSkipped, folderCountOf } from '../node/files/count-folder';
-import { listEachOnce, type Listing } from '../node/files/list-files';
-import { FileCounter } from './counting';
-import { complain, describeRemark, FAILED, OVER_BUDGET, say, showProgress } from './output';
-import { describeFile, describeFolder } from './tables';
+import { createReadStream, createWriteStream, mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { pipeline } from 'node:stream/promises';
+import { fileTypeOf } from '../core/sources/file-type';
+import { formatCount, plural } from '../core/views/wording';
+import { type CountedFiles, countListed, describeSkipped, folderCountOf } from '../node/files/count-folder';
+import type { FileCounter } from '../node/files/file-counter';
+import { listEachOnce, type Listing, statusOf } from '../node/files/list-files';
+import { counterFor, openModels } from './counting';
+import { complain, say, showProgress } from './output';
+import { Reporter, type ReportOptions } from './reporter';
+import { SecondThread } from './second-thread';
+import { compareFile, compareFolder, describeFile, describeFolder } from './tables';
+import { type Tally, tallyFile, type TallyOptions } from './tally';
 
-export interface CountOptions {
-  model?: string;
-  json?: boolean;
+export interface CountOptions extends ReportOptions {
+  model?: string[];
   text?: boolean;
-  max?: number;
+  parts?: boolean;
 }
 
-/** Counts every path, whatever happens to the others, and returns the exit status. */
+/** One of the models that were asked for or, with no name, each file's own. */
+interface Column {
+  name: string | undefined;
+  counter: FileCounter;
+}
+
+/** Counts every path with every model, whatever happens to the others, and returns the exit status. */
 export async function count(paths: string[], options: CountOptions): Promise<number> {
-  const counter = new FileCounter(options.model);
-  let status = 0;
+  const models = openModels();
+  const columns = (options.model ?? [undefined]).map((name) => ({ name, counter: counterFor(models, name) }));
+  const compares = columns.length > 1;
+  const reporter = new Reporter(options);
+  const wanted: TallyOptions = {
+    type: options.text ? 'text' : undefined,
+    parts: options.parts,
+    maxEach: options.maxEach,
+  };
 
-  function report(file: string, counted: FileCount, inFolder: boolean): void {
-    const { summary, error, remarks } = counted;
-    if (options.json) process.stdout.write(`${JSON.stringify(toJson(file, counted))}\n`);
-    else if (summary && !inFolder) say(describeFile(file, summary, counted.document?.treeAt(0)));
+  async function reportFile(path: string): Promise<void> {
+    const tallies: [string, Tally][] = [];
+    await rereadable(path, compares, async (source) => {
+      for (const { name = '', counter } of columns)
+        tallies.push([name, await tallyFile(counter, source, { ...wanted, type: wanted.type ?? fileTypeOf(path) })]);
+    });
+    if (!options.json) say(compares ? compareFile(path, tallies) : describeFile(path, tallies[0]![1]));
+    for (const [name, tally] of tallies) reporter.report(path, tally, { model: compares ? name : undefined });
+  }
 
-    const said = remarks.length > 0 ? remarks : error ? [error] : [];
-    if (!options.json) for (const remark of said) complain(describeRemark(file, remark));
-    if (error || summary?.leftOut) status = FAILED;
-
-    if (options.max === undefined || !summary) return;
-    if (options.json || inFolder) for (const { message } of summary.caveats) complain(`${file}: not exact: ${message}`);
-    if (summary.tokens > options.max) {
-      complain(
-        `${file}: ${formatTokens(summary)} is ${formatCount(summary.tokens - options.max)} over the maximum of ${formatCount(options.max)}.`,
-      );
-      status ||= OVER_BUDGET;
+  async function countFolder(listing: Listing, { name, counter }: Column): Promise<CountedFiles> {
+    const files = listing.files.filter(({ error }) => !error).map(({ path }) => path);
+    const second = SecondThread.isWorthIt(files.length)
+      ? new SecondThread({ paths: files, model: name, options: wanted }, models.ensure)
+      : undefined;
+    try {
+      return await countListed(listing, {
+        count: async (path) => (await second?.next()) ?? tallyFile(counter, path, wanted),
+        onFile: (path, tally) => reporter.report(path, tally, { inFolder: true, model: compares ? name : undefined }),
+        onProgress(done, total) {
+          reporter.flush();
+          showProgress(`${formatCount(done)} of ${plural(total, 'file')}`);
+        },
+      });
+    } finally {
+      second?.stop();
+      showProgress('');
+      reporter.flush();
     }
   }
 
   async function reportFolder(listing: Listing): Promise<void> {
-    const counted = await countListed(listing, {
-      count: (path) => counter.count(path, options.text),
-      onFile: (path, file) => report(path, file, true),
-      onProgress: (done, total) => showProgress(`${formatCount(done)} of ${plural(total, 'file')}`),
-    });
-    showProgress('');
-    if (!options.json) say(describeFolder(folderCountOf(listing.path, counted)));
-    else for (const skipped of describeSkipped(counted.skipped)) complain(`${listing.path}: ${skipped}.`);
+    const { path } = listing;
+    const counts: CountedFiles[] = [];
+    for (const column of columns) counts.push(await countFolder(listing, column));
+    if (options.json) return describeSkipped(counts[0]!.skipped).forEach((note) => complain(`${path}: ${note}.`));
+    const folders = counts.map((counted) => folderCountOf(path, counted));
+    say(compares ? compareFolder(options.model!, folders) : describeFolder(folders[0]!));
   }
 
   for (const listing of listEachOnce(paths)) {
-    const { path, files, skipped } = listing;
+    const { path, isFolder, files, skipped } = listing;
     if (files.length === 0 && skipped.some(({ reason }) => reason === 'repeat'))
       complain(`${path}: counted once, as part of another path.`);
-    else if (listing.isFolder) await reportFolder(listing);
-    else report(path, await counter.count(path, options.text), false);
+    else await (isFolder ? reportFolder(listing) : reportFile(path));
   }
-  return status;
+  return reporter.status;
 }
 
-function toJson(file: string, { summary, error, remarks }: FileCount): object {
-  return summary ? { file, ...resultOf(summary, remarks) } : { file, error: describeRemark(file, error!) };
+/** A pipe can be read only once, so for several models it is kept in a private folder meanwhile. */
+async function rereadable(path: string, isNeeded: boolean, work: (source: string) => Promise<void>): Promise<void> {
+  if (!isNeeded || (path !== '-' && statusOf(path)?.isFile() !== false)) return work(path);
+  const folder = mkdtempSync(join(tmpdir(), 'promptscale-'));
+  try {
+    const copy = join(folder, 'input');
+    await pipeline(path === '-' ? process.stdin : createReadStream(path), createWriteStream(copy));
+    await work(copy);
+  } finally {
+    rmSync(folder, { recursive: true, force: true });
+  }
 }

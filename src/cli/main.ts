@@ -1,13 +1,17 @@
-import { Command, CommanderError, InvalidArgumentError } from 'commander';
+import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
+import { isMainThread } from 'node:worker_threads';
 import { version } from '../../package.json';
 import { PromptscaleError } from '../core/errors';
+import { check, type CheckOptions } from './check';
 import { count, type CountOptions } from './count';
 import { listModels } from './models';
 import { complain, FAILED, outliveReaders } from './output';
 import { prompt } from './prompt';
+import { help } from './second-thread';
 import { serve } from './serve';
 
-const MODEL_HELP = 'a hosted id, o200k_base, a hub repository (org/name) or a folder';
+const MODEL_HELP =
+  'a Claude, GPT or Gemini name as in a request, a hosted id, o200k_base, a hub repository (org/name) or a folder';
 
 function wholeNumber(max: number): (text: string) => number {
   return (text) => {
@@ -27,12 +31,27 @@ program
   .command('count')
   .description('count files, folders or standard input (-)')
   .argument('<path...>')
-  .option('--model <model>', MODEL_HELP)
-  .option('--json', 'print a line of JSON for each file')
+  .option('--model <model>', `${MODEL_HELP}; repeat it to compare models`, (name, names: string[] = []) => [
+    ...names,
+    name,
+  ])
+  .option('--json', 'print a line of JSON for each file and model')
+  .addOption(new Option('--parts', 'print JSON with the whole tree of parts').implies({ json: true }))
   .option('--text', 'count a request file as plain text')
   .option('--max <tokens>', 'exit with 1 if a file has more tokens', wholeNumber(Infinity))
+  .option('--max-each <tokens>', 'exit with 1 if a request or example in a file has more', wholeNumber(Infinity))
   .action(async (paths: string[], options: CountOptions) => {
     process.exitCode = await count(paths, options);
+  });
+
+program
+  .command('check')
+  .description("apply the budgets of a folder's VS Code settings")
+  .argument('[folder]', 'the folder that patterns start from', '.')
+  .option('--settings <file>', 'a settings file in place of .vscode/settings.json, or a .code-workspace')
+  .option('--json', 'print a line of JSON for each finding')
+  .action(async (folder: string, options: CheckOptions) => {
+    process.exitCode = await check(folder, options);
   });
 
 program
@@ -55,9 +74,7 @@ program
     process.exitCode = await serve(options.port, options.add);
   });
 
-outliveReaders();
-
-program.parseAsync().catch((error: unknown) => {
+function fail(error: unknown): void {
   if (error instanceof CommanderError) {
     process.exitCode = error.exitCode === 0 ? 0 : FAILED;
     return;
@@ -66,4 +83,11 @@ program.parseAsync().catch((error: unknown) => {
     `promptscale: ${error instanceof PromptscaleError ? error.message : `unexpected failure: ${String(error)}`}`,
   );
   process.exitCode = FAILED;
-});
+}
+
+if (isMainThread) {
+  outliveReaders();
+  program.parseAsync().catch(fail);
+} else {
+  help();
+}

@@ -20,7 +20,7 @@ export function printable(text: string): string {
 }
 
 export function say(lines: string[]): void {
-  process.stdout.write(`${lines.map(printable).join('\n')}\n`);
+  process.stdout.write(lines.map((line) => `${printable(line)}\n`).join(''));
 }
 
 /** Shows a line on a terminal that the next one overwrites. */

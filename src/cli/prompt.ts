@@ -1,12 +1,14 @@
 import type { CountedRequest } from '../core/count/counted-request';
 import { promptText } from '../core/models/formats/prompt';
-import { FileCounter } from './counting';
+import { counterFor, openModels } from './counting';
 import { complain, describeRemark, FAILED } from './output';
 
 /** Prints a request's prompt exactly, with no line end added. */
 export async function prompt(file: string, model: string | undefined): Promise<number> {
   let first: CountedRequest | undefined;
-  const { summary, error } = await new FileCounter(model).count(file, false, ({ counted }) => (first ??= counted));
+  const { summary, error } = await counterFor(openModels(), model).count(file, {
+    onRequest: ({ counted }) => (first ??= counted),
+  });
   const isDataset = (summary?.requests ?? 1) + (summary?.leftOut ?? 0) > 1;
   const report = isDataset ? undefined : first;
   if (!summary || !report) {

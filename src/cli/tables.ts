@@ -1,6 +1,9 @@
 import { GROUP_LABELS, GROUPS, type Row, type Summary } from '../core/count/report';
+import { outlineOf } from '../core/views/outline';
+import type { ResultStatistics } from '../core/views/result-types';
 import {
   describeUsage,
+  formatCost,
   formatCount,
   formatFigure,
   formatShare,
@@ -11,14 +14,19 @@ import {
 } from '../core/views/wording';
 import { describeFolderCount, type FolderCount, type FolderNode } from '../node/files/count-folder';
 import { table } from './output';
+import type { Tally } from './tally';
 
-export function describeFile(file: string, summary: Summary, tree: Row | undefined): string[] {
+/** A longer table no longer shows at a glance where the tokens go. */
+const LONG_TABLE = 20;
+
+export function describeFile(file: string, { summary, document, statistics }: Tally): string[] {
+  if (!summary) return [];
   const { tokens, model, caveats, notes, breakdown, requests, kind } = summary;
   const facts = [
     formatTokens(summary),
     model.label,
     ...(requests ? [plural(requests, 'request')] : []),
-    ...(kind === 'request' ? describeUsage(summary) : []),
+    ...(breakdown ? describeUsage(summary) : []),
   ];
   const lines = [
     `${file}: ${facts.join(' · ')}`,
@@ -26,12 +34,29 @@ export function describeFile(file: string, summary: Summary, tree: Row | undefin
     ...notes.map((note) => `  note: ${note}`),
   ];
 
+  if (statistics) {
+    const groups = GROUPS.map((group): Row => {
+      return { kind: 'group', label: GROUP_LABELS[group], tokens: breakdown![group], children: [] };
+    });
+    return [...lines, ...rowTable(groups, tokens), '', ...describeStatistics(statistics, tokens)];
+  }
+  const tree = kind === 'request' || !breakdown ? document?.treeAt(0) : undefined;
+  if (!tree) return lines;
+  const all = rowTable(tree.children, tokens);
+  const largest = (all.length > LONG_TABLE ? outlineOf(tree, { order: 'document', rows: {} }, -1).largest : []).map(
+    (line): Row => ({ ...line, text: line.preview, children: [] }),
+  );
+  if (largest.length === 0) return [...lines, ...all];
+  return [...lines, '', 'Largest Parts', ...rowTable(largest, tokens), '', 'All Parts', ...all];
+}
+
+function rowTable(rows: Row[], total: number): string[] {
   const cells: string[][] = [];
   const add = (row: Row, depth: number): void => {
     cells.push([
       `${'  '.repeat(depth)}${preview(titleOf(row), 48)}`,
       formatCount(row.tokens),
-      formatShare(row.tokens, tokens),
+      formatShare(row.tokens, total),
       row.note ?? preview(row.text ?? '', 56),
     ]);
     // A message of one text says nothing more when it is opened.
@@ -41,13 +66,16 @@ export function describeFile(file: string, summary: Summary, tree: Row | undefin
       row.children.every((child) => child.kind === 'wrappers' || (child.kind === 'text' && !child.note));
     if (!isPlain) for (const child of row.children) add(child, depth + 1);
   };
-  if (kind === 'dataset') {
-    for (const group of GROUPS)
-      add({ kind: 'group', label: GROUP_LABELS[group], tokens: breakdown![group], children: [] }, 1);
-  } else if (kind === 'request' || (!breakdown && (tree?.children.length ?? 0) > 0)) {
-    for (const row of tree!.children) add(row, 1);
-  }
-  return [...lines, ...table(cells, 'lrrl')];
+  for (const row of rows) add(row, 1);
+  return table(cells, 'lrrl');
+}
+
+function describeStatistics({ median, percentile95, maximum, heaviest }: ResultStatistics, total: number): string[] {
+  const spread = Object.entries({ median, '95th percentile': percentile95, maximum }).map(
+    ([name, tokens]) => `${name} ${formatCount(Math.round(tokens))}`,
+  );
+  const rows = heaviest.map(({ label, tokens }): Row => ({ kind: 'request', label, tokens, children: [] }));
+  return [`Per request: ${spread.join(' · ')}`, '', 'Heaviest', ...rowTable(rows, total)];
 }
 
 export function describeFolder(counted: FolderCount): string[] {
@@ -64,4 +92,33 @@ export function describeFolder(counted: FolderCount): string[] {
   };
   for (const child of root.children ?? []) add(child, 0);
   return [`${root.name}: ${describeFolderCount(counted)}`, ...table(cells, 'rrl').map((line) => `  ${line}`)];
+}
+
+/** A file's count with each model, by the name that the model was asked for. */
+export function compareFile(file: string, tallies: [string, Tally][]): string[] {
+  const rows = tallies.map(([name, { summary }]) => {
+    if (!summary) return [name, 'not counted'];
+    const { model, tokens, requests } = summary;
+    const window = requests === undefined ? model.contextWindow : undefined;
+    return comparisonRow(model.label, summary, window ? formatShare(tokens, window) : '');
+  });
+  const doubts = tallies.flatMap(([, { summary }]) =>
+    (summary?.caveats ?? []).map(({ message }) => `  not exact with ${summary!.model.label}: ${message}`),
+  );
+  return [`${file}:`, ...comparisonTable(rows), ...doubts];
+}
+
+export function compareFolder(names: string[], counts: FolderCount[]): string[] {
+  const rows = counts.map(({ models, tree, cost }, at) =>
+    comparisonRow(models[0] ?? names[at]!, { ...tree, cost }, ''),
+  );
+  return [`${counts[0]!.tree.name}: ${plural(counts[0]!.files, 'file')}`, ...comparisonTable(rows)];
+}
+
+function comparisonRow(label: string, count: Pick<Summary, 'tokens' | 'basis' | 'cost'>, share: string): string[] {
+  return [label, formatFigure(count), share, count.cost === undefined ? '' : formatCost(count.cost)];
+}
+
+function comparisonTable(rows: string[][]): string[] {
+  return table([['MODEL', 'TOKENS', 'OF WINDOW', 'INPUT COST'], ...rows], 'lrrr').map((line) => `  ${line}`);
 }

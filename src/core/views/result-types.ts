@@ -13,12 +13,39 @@ export interface CountResult {
   breakdown?: { system: number; messages: number; tools: number; images: number; template: number };
   /** For a dataset: how many requests were counted. */
   requests?: number;
+  /** For a dataset. */
+  statistics?: ResultStatistics;
   /** In dollars, as input, where a price is known. */
   cost?: number;
   /** Why the count is not exact. */
   reasons?: string[];
   notes?: string[];
   problems?: ResultProblem[];
+  /** If asked for: a request's groups, a dataset's requests or a Markdown text's sections. */
+  parts?: ResultPart[];
+}
+
+/** The tokens of a dataset's requests. The percentile is by nearest rank. */
+export interface ResultStatistics {
+  median: number;
+  percentile95: number;
+  maximum: number;
+  heaviest: { label: string; line: number; tokens: number }[];
+}
+
+export interface ResultPart {
+  /** Such as `group`, `message`, `tool`, `call`, `result`, `image` or `section`. */
+  kind: string;
+  label: string;
+  tokens: number;
+  /** From 1. */
+  line?: number;
+  /** The start of its text. */
+  preview?: string;
+  /** Why it has 0 tokens, or how its count comes about. */
+  note?: string;
+  /** They add up to `tokens`. */
+  parts?: ResultPart[];
 }
 
 export interface ResultProblem {

@@ -1,9 +1,16 @@
 import { isExact } from '../basis';
-import type { Summary } from '../count/report';
-import type { CountResult, ResultProblem } from './result-types';
+import type { Row, Summary } from '../count/report';
+import type { SourceText } from '../text/source-text';
+import type { CountResult, ResultPart, ResultProblem, ResultStatistics } from './result-types';
+import { HEAVIEST, spreadOf } from './statistics';
+import { preview } from './wording';
 
 /** A count as `count --json` prints it and as the library gives it. What does not apply is left out. */
-export function resultOf(summary: Summary, problems: ResultProblem[]): CountResult {
+export function resultOf(
+  summary: Summary,
+  problems: ResultProblem[],
+  { statistics, parts }: Pick<CountResult, 'statistics' | 'parts'> = {},
+): CountResult {
   const { model, kind, basis, tokens, breakdown, requests, cost, caveats, notes } = summary;
   return {
     model: model.id,
@@ -13,9 +20,42 @@ export function resultOf(summary: Summary, problems: ResultProblem[]): CountResu
     tokens,
     ...(breakdown && { breakdown }),
     ...(requests !== undefined && { requests }),
+    ...(statistics && { statistics }),
     ...(cost !== undefined && { cost }),
     ...(caveats.length > 0 && { reasons: caveats.map(({ message }) => message) }),
     ...(notes.length > 0 && { notes }),
     ...(problems.length > 0 && { problems }),
+    ...(parts && { parts }),
   };
+}
+
+/** All that is below a row. Given the text that its ranges are in, each part has its line. */
+export function partsOf(tree: Row | undefined, source?: SourceText): ResultPart[] {
+  return (tree?.children ?? []).map((row) => ({
+    kind: row.kind,
+    label: row.label,
+    tokens: row.tokens,
+    ...(source && row.range && { line: source.positionAt(row.range.start).line + 1 }),
+    ...(row.text?.trim() && { preview: preview(row.text, 80) }),
+    ...(row.note && { note: row.note }),
+    ...(row.children.length > 0 && { parts: partsOf(row, source) }),
+  }));
+}
+
+/** The sizes of a file's requests as they pass, at the cost of one number each. */
+export class Sizes {
+  private readonly all: number[] = [];
+  private readonly heaviest: ResultStatistics['heaviest'] = [];
+
+  add(request: ResultStatistics['heaviest'][number]): void {
+    const { heaviest } = this;
+    this.all.push(request.tokens);
+    if (request.tokens <= (heaviest[HEAVIEST - 1]?.tokens ?? -1)) return;
+    heaviest.push(request);
+    heaviest.sort((a, b) => b.tokens - a.tokens).splice(HEAVIEST);
+  }
+
+  statistics(): ResultStatistics {
+    return { ...spreadOf(Uint32Array.from(this.all).sort()), heaviest: this.heaviest };
+  }
 }

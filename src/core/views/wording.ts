@@ -26,7 +26,7 @@ export function formatShare(part: number, whole: number): string {
   return `${percent.toFixed(percent > 0 && percent < 9.95 ? 1 : 0)}%`;
 }
 
-function formatCost(cost: number): string {
+export function formatCost(cost: number): string {
   return `$${cost.toFixed(cost >= 1 || cost === 0 ? 2 : cost >= 0.001 ? 4 : 6)}`;
 }
 

@@ -1,4 +1,5 @@
 import { type Budget, BUDGET_KINDS } from '../../core/budgets/budget';
+import type { Preferences } from '../../core/count/chooser';
 import type { ModelEntry, Registry } from '../../core/models/registry';
 import { preview } from '../../core/views/wording';
 import { Pattern } from './pattern';
@@ -12,11 +13,16 @@ export interface WrittenRules {
   fileModels?: unknown;
 }
 
+export interface WrittenFolder {
+  root: string;
+  written: WrittenRules;
+}
+
 /** What is wrong with a setting, or with one of its patterns. */
 export interface SettingProblem {
   setting: string;
   pattern?: string;
-  severity: 'error' | 'warning';
+  code: 'bad-setting' | 'no-match';
   message: string;
 }
 
@@ -27,14 +33,23 @@ export function isObject(value: unknown): value is Record<string, unknown> {
 export function settingProblem(
   { setting, pattern }: Pick<SettingProblem, 'setting' | 'pattern'>,
   complaint: string,
-  severity: SettingProblem['severity'] = 'error',
+  code: SettingProblem['code'] = 'bad-setting',
 ): SettingProblem {
   const subject = pattern === undefined ? 'The setting' : `"${preview(pattern, 120)}" in`;
-  return { setting, pattern, severity, message: `${subject} promptscale.${setting} ${complaint}.` };
+  return { setting, pattern, code, message: `${subject} promptscale.${setting} ${complaint}.` };
 }
 
 export function mustBe(expected: string, value: unknown): string {
   return `must be ${expected}, not ${value === undefined ? 'absent' : preview(JSON.stringify(value), 40)}`;
+}
+
+export function unknownModel(name: string): string {
+  return `names "${preview(name, 60)}", which is not a known or added model`;
+}
+
+/** A file's model takes the place of the chosen one, so the one that a request names still comes first. */
+export function preferring(fileModel: ModelEntry): Preferences {
+  return { chosen: fileModel, reason: 'The setting promptscale.fileModels names it for this file.' };
 }
 
 /** Which budgets and which model hold for each file of a workspace folder. What is written wrongly is left out. */
@@ -48,7 +63,7 @@ export class Rules {
     this.models = this.read(written, 'fileModels', (name) => {
       if (typeof name !== 'string') return mustBe("a model's name", name);
       // Only known names, so that a workspace never starts a download of its own choosing.
-      return registry.named(name) ?? `names "${preview(name, 60)}", which is not a known or added model`;
+      return registry.named(name) ?? unknownModel(name);
     });
   }
 

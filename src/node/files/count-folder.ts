@@ -29,8 +29,7 @@ export interface FolderCount {
 }
 
 export interface FolderWork<Count> {
-  /** `index` is the file's place in the listing. */
-  count(path: string, index: number): Promise<Count>;
+  count(path: string): Promise<Count>;
   onProgress(done: number, total: number): void;
   onFile?(path: string, counted: Count | FileCount): void;
 }
@@ -60,7 +59,7 @@ export async function countListed<Count extends FileCount>(
       work.onProgress(index, listing.files.length);
     }
     const { path } = found;
-    const counted = notListed(found) ?? (await work.count(path, index));
+    const counted = notListed(found) ?? (await work.count(path));
     if (counted.binary) {
       skipped.push({ path, reason: 'binary' });
       continue;

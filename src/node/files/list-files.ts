@@ -110,7 +110,7 @@ export function statusOf(path: string): Stats | undefined {
   }
 }
 
-function realPath(path: string): string {
+export function realPath(path: string): string {
   try {
     return path === '-' ? path : realpathSync.native(path);
   } catch {

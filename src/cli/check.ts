@@ -1,0 +1,112 @@
+import { isAbsolute, join, relative, resolve } from 'node:path';
+import type { Finding } from '../core/budgets/finding';
+import { PromptscaleError } from '../core/errors';
+import { DEFAULT_MODEL } from '../core/models/catalogue';
+import type { ModelEntry, Registry } from '../core/models/registry';
+import { plural } from '../core/views/wording';
+import { Ledger } from '../node/budgets/ledger';
+import { isObject, mustBe, Rules, type SettingProblem, settingProblem, unknownModel } from '../node/budgets/rules';
+import { SETTINGS_PATH, SettingsFile } from '../node/budgets/settings-file';
+import { describeFileError, isFolder } from '../node/file-system';
+import { FileCounter } from '../node/files/file-counter';
+import { statusOf } from '../node/files/list-files';
+import { readFileText } from '../node/files/read-text';
+import { resolveModel } from '../node/models/resolve';
+import { openModels } from './counting';
+import { FAILED, OVER_BUDGET, say } from './output';
+
+export interface CheckOptions {
+  settings?: string;
+  json?: boolean;
+}
+
+type Placed = Finding & { file: string };
+
+interface Source {
+  file: string;
+  settings: SettingsFile;
+}
+
+const STATUSES: Record<Finding['code'], number> = {
+  'not-exact': 0,
+  'no-match': 0,
+  'over-budget': OVER_BUDGET,
+  'not-counted': FAILED,
+  'bad-setting': FAILED,
+};
+
+/** Applies a folder's budgets as the editor does, and returns the exit status. */
+export async function check(folder: string, options: CheckOptions): Promise<number> {
+  if (!isFolder(folder)) throw new PromptscaleError('not-a-folder', `${folder} is not a folder.`);
+  const { findings, checked } = await findingsIn(folder, sourcesFor(folder, options.settings));
+
+  for (const { file, line, code, message, use } of findings) {
+    if (options.json) process.stdout.write(`${JSON.stringify({ file, line, code, message, ...use })}\n`);
+    else say([`${file}:${line}: ${STATUSES[code] === 0 ? 'warning: ' : ''}${message}`]);
+  }
+  const failures = findings.filter(({ code }) => STATUSES[code] > 0);
+  if (!options.json) say([`${plural(checked, 'file')} checked, ${plural(failures.length, 'failure')}.`]);
+  return failures.reduce((status, { code }) => Math.max(status, STATUSES[code]), 0);
+}
+
+/** As in the editor, a folder's own settings add to those of a workspace file. */
+function sourcesFor(folder: string, given: string | undefined): Source[] {
+  const own = join(folder, SETTINGS_PATH);
+  if (!given?.endsWith('.code-workspace')) return [readSource(given ?? own)];
+  return [readSource(given, true), ...(statusOf(own) ? [readSource(own)] : [])];
+}
+
+function readSource(file: string, isWorkspace = false): Source {
+  try {
+    return { file, settings: new SettingsFile(readFileText(file), isWorkspace) };
+  } catch (error) {
+    const cause = error instanceof PromptscaleError ? error.message : `${describeFileError(error)}.`;
+    throw new PromptscaleError('unreadable-settings', `Cannot read the settings in ${file}: ${cause}`);
+  }
+}
+
+async function findingsIn(folder: string, sources: Source[]): Promise<{ findings: Placed[]; checked: number }> {
+  const broken = sources.flatMap(({ file, settings: { error } }): Placed[] =>
+    error ? [{ file, code: 'bad-setting', ...error }] : [],
+  );
+  if (broken.length > 0) return { findings: broken, checked: 0 };
+
+  const place = (problem: SettingProblem): Placed => {
+    const { file, settings } = sources.findLast((own) => own.settings.lineOf(problem)) ?? sources[0]!;
+    return { file, line: settings.lineOf(problem) ?? 1, code: problem.code, message: problem.message };
+  };
+  const models = openModels();
+  const { registry } = models;
+  const rules = new Rules({ budgets: merged(sources, 'budgets'), fileModels: merged(sources, 'fileModels') }, registry);
+  const findings = rules.problems.map(place);
+  const refuse = (setting: string, complaint: string): { findings: Placed[]; checked: number } => ({
+    findings: [...findings, place(settingProblem({ setting }, complaint))],
+    checked: 0,
+  });
+  // The chosen model is the whole window's, so one folder of a workspace cannot set it.
+  const chosen = modelNamed(sources[0]!.settings.get('model'), registry);
+  if (typeof chosen === 'string') return refuse('model', chosen);
+  if (rules.budgets.size + findings.length === 0) return refuse('budgets', 'sets no budget, so nothing was checked');
+
+  const root = resolve(folder);
+  const ledger = new Ledger(root, rules, new FileCounter(models, { chosen }));
+  await ledger.update();
+  const { verdicts, problems } = ledger.standing();
+  const ofFiles = [...verdicts].flatMap(([path, verdict]) =>
+    verdict.findings.map((finding) => ({ ...finding, file: join(folder, relative(root, path)) })),
+  );
+  return { findings: [...findings, ...problems.map(place), ...ofFiles], checked: verdicts.size };
+}
+
+function merged(sources: Source[], setting: string): unknown {
+  return sources
+    .map(({ settings }) => settings.get(setting))
+    .reduce((below, above) => (isObject(below) && isObject(above) ? { ...below, ...above } : (above ?? below)));
+}
+
+/** The chosen model, or a complaint. A workspace's choice never starts a download from outside the known models. */
+function modelNamed(written: unknown, registry: Registry): ModelEntry | string {
+  const name = written === '' ? DEFAULT_MODEL : (written ?? DEFAULT_MODEL);
+  if (typeof name !== 'string') return mustBe("a model's name", name);
+  return registry.named(name) ?? (isAbsolute(name) ? resolveModel(name, registry) : unknownModel(name));
+}

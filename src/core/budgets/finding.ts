@@ -1,0 +1,35 @@
+import type { Summary } from '../count/report';
+import { formatCount, plural } from '../views/wording';
+import { type BudgetUse, describeUse } from './budget';
+import type { HeaviestPart } from './heaviest-part';
+
+/** What checking budgets has to say about a line of a file. */
+export interface Finding {
+  code: 'over-budget' | 'not-counted' | 'not-exact' | 'bad-setting' | 'no-match';
+  /** From 1. */
+  line: number;
+  message: string;
+  /** The budget that is exceeded. */
+  use?: BudgetUse;
+}
+
+export function overBudget(line: number, use: BudgetUse, ...explanations: string[]): Finding {
+  return { code: 'over-budget', line, use, message: [describeUse(use), ...explanations].filter(Boolean).join(' ') };
+}
+
+export function describeHeaviest(part: HeaviestPart | undefined): string {
+  if (!part) return '';
+  const place = part.line === undefined ? '' : ` at line ${formatCount(part.line)}`;
+  return `Heaviest: ${part.label}${place} (${plural(part.tokens, 'token')}).`;
+}
+
+/** A fitted count is as near as can be had, but these may be far out. */
+export function isDoubtful({ basis }: Pick<Summary, 'basis'>): boolean {
+  return basis === 'partial' || basis === 'stand-in';
+}
+
+/** The model and, if the count is doubtful, why. */
+export function describeCounting({ model, basis, caveats }: Summary): string {
+  const doubts = isDoubtful({ basis }) ? [`The count is ${basis}:`, ...caveats.map(({ message }) => message)] : [];
+  return [`Counted with ${model.label}.`, ...doubts].join(' ');
+}

@@ -1,0 +1,85 @@
+import { basename, dirname, join, relative, sep } from 'node:path';
+import type { Budget } from '../../core/budgets/budget';
+import { isFolder } from '../file-system';
+import { type Found, listFiles, realPath, statusOf } from '../files/list-files';
+import type { Rules } from './rules';
+
+export interface BudgetedFile extends Found {
+  /** As patterns see it. */
+  name: string;
+  budgets: Budget[];
+}
+
+/** A file's path as patterns see it. */
+export function nameIn(root: string, path: string): string {
+  return relative(root, path).replaceAll(sep, '/');
+}
+
+export function isInside(folder: string, path: string): boolean {
+  return path === folder || path.startsWith(folder.endsWith(sep) ? folder : folder + sep);
+}
+
+/**
+ * The files of a workspace folder that have a budget, at one moment. What a folder count skips is left out, unless
+ * a pattern spells out its name. Only the folders that a pattern could match in are listed.
+ */
+export class BudgetedFiles {
+  readonly files = new Map<string, BudgetedFile>();
+  private readonly starts: string[];
+  private readonly skipped = new Set<string>();
+  private readonly folders = new Set<string>();
+  private readonly realRoot: string;
+
+  constructor(
+    private readonly root: string,
+    private readonly rules: Rules,
+    /** Workspace folders within this one, which have their own settings. */
+    private readonly nested: string[],
+  ) {
+    const names = [...rules.budgets.values()].flatMap(({ named, isAnchored }) => (isAnchored ? [named] : ['', named]));
+    this.starts = [...new Set(names)].sort().map((name) => join(root, name));
+    this.realRoot = realPath(root);
+    for (const start of this.starts) {
+      const status = statusOf(start);
+      if (!status?.isFile() && !status?.isDirectory()) continue;
+      const { files, skipped } = listFiles(start);
+      for (const { path } of skipped) this.skipped.add(path);
+      for (const found of files) this.add(found);
+    }
+  }
+
+  /** The files that are, or link to, any of these paths. */
+  sharing(paths: string[]): BudgetedFile[] {
+    const reals = new Set(
+      paths.map((path) => this.files.get(path)?.real ?? join(this.realRoot, nameIn(this.root, path))),
+    );
+    return [...this.files.values()].filter(({ real }) => reals.has(real));
+  }
+
+  /** Whether a change at a path may have added or removed a file. */
+  isOutdatedBy(path: string): boolean {
+    if (basename(path) === '.gitignore' || path.endsWith(join('.git', 'info', 'exclude'))) return true;
+    if (this.files.has(path)) return !statusOf(path)?.isFile();
+    if (this.folders.has(path) || this.starts.some((start) => isInside(path, start))) return true;
+    return this.isListed(path) && (isFolder(path) || this.rules.budgetsOf(nameIn(this.root, path)).length > 0);
+  }
+
+  private isListed(path: string): boolean {
+    for (let above = path; isInside(this.root, above) && above !== dirname(above); above = dirname(above)) {
+      if (this.starts.includes(above)) return true;
+      if (this.skipped.has(above) || basename(above) === '.git') return false;
+    }
+    return false;
+  }
+
+  private add(found: Found): void {
+    const { path } = found;
+    if (this.files.has(path) || this.nested.some((folder) => isInside(folder, path))) return;
+    const name = nameIn(this.root, path);
+    const budgets = this.rules.budgetsOf(name);
+    // A folder that cannot be listed may hold anything.
+    if (budgets.length === 0 && !found.error) return;
+    this.files.set(path, { ...found, name, budgets });
+    for (let above = dirname(path); !this.folders.has(above); above = dirname(above)) this.folders.add(above);
+  }
+}
