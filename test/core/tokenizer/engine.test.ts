@@ -4,7 +4,7 @@ import { countTokens, decode, encode } from 'gpt-tokenizer/encoding/o200k_base';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { ByteLevelTokenizer } from '../../../src/core/tokenizer/byte-level';
+import { CompiledTokenizer } from '../../../src/core/tokenizer/compiled';
 import { CL100K_PATTERN, compileRankFile } from '../../../src/core/tokenizer/compile-ranks';
 import { tokenizerOf } from '../../../src/core/tokenizer/open';
 import { compileSplitter } from '../../../src/core/tokenizer/split/automaton';
@@ -148,7 +148,7 @@ describeShared('the pipelines of the models', () => {
   it.each(BYTE_LEVEL_JSON)('%s runs on the engine and equals @huggingface/tokenizers', (name) => {
     const json = jsonOf(name);
     const { tokenizer } = load(sharedModel(name));
-    expect(tokenizer).toBeInstanceOf(ByteLevelTokenizer);
+    expect(tokenizer).toBeInstanceOf(CompiledTokenizer);
     // The library takes MergedWithNext for Isolated, so Laguna's first split is made here.
     const mergesWithNext = json.pre_tokenizer.pretokenizers[0].behavior === 'MergedWithNext';
     if (mergesWithNext) json.pre_tokenizer.pretokenizers.shift();

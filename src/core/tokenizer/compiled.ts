@@ -20,7 +20,7 @@ interface Pass {
 const NO_TOKENS = new AddedTokens([]);
 
 /** The tuned engine, which runs any kind of compiled tables. */
-export class ByteLevelTokenizer implements Tokenizer {
+export class CompiledTokenizer implements Tokenizer {
   private readonly scheme: Scheme;
   private readonly encoder: Encoder;
   private readonly rawTokens: AddedTokens;
