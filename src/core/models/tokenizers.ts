@@ -5,10 +5,11 @@ import { compileTokenizerJson } from '../tokenizer/compile-json';
 import { compileRankFile, KIMI_PATTERN } from '../tokenizer/compile-ranks';
 import { LibraryTokenizer } from '../tokenizer/hugging-face';
 import { KimiTokenizer } from '../tokenizer/kimi';
+import { configuredPrependScheme, jsonWithScheme, tablesWithScheme } from '../tokenizer/llama-config';
 import { tokenizerOf } from '../tokenizer/open';
 import type { Tables } from '../tokenizer/tables';
 import type { Tokenizer } from '../tokenizer/tokenizer';
-import type { TokenizerJson } from '../tokenizer/tokenizer-json';
+import type { PrependScheme, TokenizerJson } from '../tokenizer/tokenizer-json';
 import { INKLING_TOKENS } from './built-in';
 import type { ModelConfig } from './config';
 import { ModelError } from './errors';
@@ -53,7 +54,9 @@ export class Tokenizers {
     const declared = withTokens([...config.addedTokens.values()], config.mentionedTokens);
     if (name) {
       const key = [name, ...CONFIG_FILES].map((file) => files.stampOf(file)).join();
-      return this.remembered(key, () => (name === RANK_FILE ? openRanks(files, config) : openJson(files, declared)));
+      return this.remembered(key, () =>
+        name === RANK_FILE ? openRanks(files, config) : openJson(files, declared, prependSchemeOf(files, config)),
+      );
     }
     // Inkling's config names o200k_base's free ids, and needs no vocabulary of its own.
     if (withTokens(declared, INKLING_TOKENS).length === declared.length) return this.builtIn('o200k_base', declared);
@@ -87,19 +90,27 @@ function openTables(tables: Tables, addedTokens: AddedToken[]): Opened {
   return { tokenizer: tokenizerOf(tables, addedTokens), addedTokens };
 }
 
-function openJson(files: ModelFiles, declared: AddedToken[]): Opened {
+function openJson(files: ModelFiles, declared: AddedToken[], scheme?: PrependScheme): Opened {
   const compiled = tablesOf(files, TOKENIZER_JSON, (text): Tables | Opened => {
     const json = JSON.parse(text) as Partial<TokenizerJson> | null;
     if (!json?.model?.vocab) throw new Error('it has no vocabulary');
     const addedTokens = withTokens(json.added_tokens ?? [], declared);
     return (
       compileTokenizerJson(json as TokenizerJson) ?? {
-        tokenizer: new LibraryTokenizer({ ...json, model: json.model, added_tokens: addedTokens }),
+        tokenizer: new LibraryTokenizer(
+          jsonWithScheme({ ...json, model: json.model, added_tokens: addedTokens }, scheme),
+        ),
         addedTokens,
       }
     );
   });
-  return 'tokenizer' in compiled ? compiled : openTables(compiled, withTokens(compiled.addedTokens, declared));
+  if ('tokenizer' in compiled) return compiled;
+  return openTables(tablesWithScheme(compiled, scheme), withTokens(compiled.addedTokens, declared));
+}
+
+function prependSchemeOf(files: ModelFiles, { settings }: ModelConfig): PrependScheme | undefined {
+  const typeIn = (text: string): string | undefined => (JSON.parse(text) as { model_type?: string }).model_type;
+  return configuredPrependScheme(settings, () => parseFile(files, 'config.json', typeIn));
 }
 
 function openRanks(files: ModelFiles, config: ModelConfig): Opened {

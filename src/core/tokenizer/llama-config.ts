@@ -1,3 +1,4 @@
+import type { Tables } from './tables';
 import { METASPACE, type PrependScheme, type TokenizerJson } from './tokenizer-json';
 
 /** The keys of `tokenizer_config.json` that can overrule a `tokenizer.json`. */
@@ -15,19 +16,28 @@ const TAKEN_AS_IS = [
 
 /**
  * transformers 5 keeps only the vocabulary of Llama's class of tokenizer, and marks spaces as its
- * config says. This is how, or nothing if the file stands. `modelType` is that of `config.json`.
+ * config says. This is how, or nothing if the file stands. `modelType` reads that of `config.json`.
  */
-export function configuredPrependScheme(config: LlamaConfig, modelType?: string): PrependScheme | undefined {
+export function configuredPrependScheme(
+  config: LlamaConfig,
+  modelType: () => string | undefined,
+): PrependScheme | undefined {
   const isLlama = config.tokenizer_class === 'LlamaTokenizer' || config.tokenizer_class === 'LlamaTokenizerFast';
-  if (!isLlama || TAKEN_AS_IS.includes(modelType ?? '')) return undefined;
+  if (!isLlama || TAKEN_AS_IS.includes(modelType() ?? '')) return undefined;
   if (config.add_prefix_space === false) return 'never';
   return config.legacy ? 'always' : 'first';
 }
 
-/** The file as transformers runs it. Byte-level files, which often name Llama's class too, stay as they are. */
-export function withPrependScheme(json: TokenizerJson, scheme: PrependScheme | undefined): TokenizerJson {
-  if (!scheme || !json.model.merges || !Object.hasOwn(json.model.vocab, METASPACE) || !json.model.byte_fallback)
-    return json;
+/** Tables as transformers would run their file. Byte-level ones, which often name Llama's class too, stay as they are. */
+export function tablesWithScheme(tables: Tables, prependScheme: PrependScheme | undefined): Tables {
+  if (!prependScheme || tables.kind !== 'byte-fallback') return tables;
+  return { ...tables, normalizesSpaces: false, prepends: false, prependScheme, splitsAtSpace: false };
+}
+
+/** The same for a file that does not compile. */
+export function jsonWithScheme(json: TokenizerJson, scheme: PrependScheme | undefined): TokenizerJson {
+  const { merges, byte_fallback: fallsBack, vocab } = json.model;
+  if (!scheme || !merges || !fallsBack || !Object.hasOwn(vocab, METASPACE)) return json;
   const metaspace = { type: 'Metaspace', replacement: METASPACE, prepend_scheme: scheme, split: false };
   return { ...json, normalizer: null, pre_tokenizer: metaspace };
 }

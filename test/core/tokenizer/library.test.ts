@@ -1,9 +1,9 @@
 import { describe, expect, it } from 'vitest';
-import { compileTokenizerJson } from '../../../src/core/tokenizer/compile-json';
 import { LibraryTokenizer } from '../../../src/core/tokenizer/hugging-face';
 import { createPipeline } from '../../../src/core/tokenizer/library/pipeline';
-import { configuredPrependScheme, withPrependScheme } from '../../../src/core/tokenizer/llama-config';
-import { opened } from './properties';
+import { configuredPrependScheme, jsonWithScheme } from '../../../src/core/tokenizer/llama-config';
+import { load } from '../../support/counting';
+import { folderWith } from '../../support/scratch';
 import { metaspace, PREPEND, sentencePiece, vocabOf } from './small-files';
 
 // The expected values are those of the Rust library, 0.23, and of transformers 5.17.
@@ -62,13 +62,18 @@ describe("the config of Llama's class", () => {
     [{ ...llama, legacy: false }, 'phi3', 5],
     [{ tokenizer_class: 'PreTrainedTokenizerFast', legacy: false }, undefined, 5],
   ])('%j, for the model type %s', (config, modelType, tokens) => {
-    const json = withPrependScheme(file, configuredPrependScheme(config, modelType));
-    expect(opened(compileTokenizerJson(json)).count('b<s>b')).toBe(tokens);
-    expect(new LibraryTokenizer(json).count('b<s>b')).toBe(tokens);
+    const scheme = configuredPrependScheme(config, () => modelType);
+    const folder = folderWith({
+      'tokenizer.json': JSON.stringify(file),
+      'tokenizer_config.json': JSON.stringify(config),
+      ...(modelType && { 'config.json': JSON.stringify({ model_type: modelType }) }),
+    });
+    expect(load(folder).tokenizer.count('b<s>b')).toBe(tokens);
+    expect(new LibraryTokenizer(jsonWithScheme(file, scheme)).count('b<s>b')).toBe(tokens);
   });
 
   it('leaves a byte-level file alone', () => {
     const byteLevel = { pre_tokenizer: { type: 'ByteLevel' }, model: { vocab: {}, merges: [] } };
-    expect(withPrependScheme(byteLevel, 'first')).toBe(byteLevel);
+    expect(jsonWithScheme(byteLevel, 'first')).toBe(byteLevel);
   });
 });

@@ -18,14 +18,21 @@ export interface ByteFallbackTables {
   /** The normalizer puts a space before each stretch of text, even before another space. */
   prepends: boolean;
   prependScheme: PrependScheme;
+  /** The pre-tokenizer starts a piece at each space. */
+  splitsAtSpace: boolean;
 }
+
+const SPACE_BYTE = 0x20;
 
 const TO_METASPACE: Rewrite = { apply: (text) => text.replaceAll(' ', METASPACE) };
 const TO_SPACE: Rewrite = { apply: (text) => (text.includes(METASPACE) ? text.replaceAll(METASPACE, ' ') : text) };
 
 /** SentencePiece's BPE: it merges characters, spells unknown ones in bytes, and has no pattern to split by. */
 export function byteFallbackScheme(tables: ByteFallbackTables, addedTokens: AddedToken[]): Scheme {
-  const { vocabulary, breaks, prependScheme } = tables;
+  const { vocabulary, prependScheme } = tables;
+  const breaks = tables.breaks.slice();
+  if (tables.splitsAtSpace) for (let left = 0; left < 256; left++) breaks[(left << 8) | SPACE_BYTE] = 1;
+
   const normalizers: Rewrite[] = [];
   const preparers = [TO_SPACE];
   if (tables.prepends) normalizers.push(leadingSpace((_, before) => before !== 'text'));
@@ -65,7 +72,7 @@ function createSplitter(table: Uint8Array, workspace: Workspace): (length: numbe
 }
 
 function bytesAt(text: string, index: number): number {
-  return text[index] === METASPACE ? 0x20 : packedBytesOf(text.charCodeAt(index));
+  return text[index] === METASPACE ? SPACE_BYTE : packedBytesOf(text.charCodeAt(index));
 }
 
 function leadingSpace(isDue: (text: string, before: Before) => boolean): Rewrite {

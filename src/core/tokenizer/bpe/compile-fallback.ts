@@ -5,8 +5,6 @@ import type { ByteFallbackTables } from './byte-fallback';
 import { readMergeList } from './merge-list';
 import { compileVocabulary, coversUtf8 } from './vocabulary';
 
-const SPACE_BYTE = 0x20;
-
 /** Compiles BPE with byte fallback, whose spaces a normalizer or a Metaspace pre-tokenizer replaces. */
 export function compileByteFallback(json: TokenizerJson): ByteFallbackTables & { size: number } {
   const { model } = json;
@@ -28,10 +26,7 @@ export function compileByteFallback(json: TokenizerJson): ByteFallbackTables & {
   const vocabulary = compileVocabulary({
     ...source,
     fromCharacters: true,
-    onMerge(token, at) {
-      const splits = token[at] === SPACE_BYTE && metaspace !== undefined && metaspace.split !== false;
-      if (!splits) breaks[(token[at - 1]! << 8) | token[at]!] = 0;
-    },
+    onMerge: (token, at) => void (breaks[(token[at - 1]! << 8) | token[at]!] = 0),
   });
 
   return {
@@ -41,6 +36,7 @@ export function compileByteFallback(json: TokenizerJson): ByteFallbackTables & {
     normalizesSpaces: replaces > 0,
     prepends: prepends > 0,
     prependScheme: metaspace?.prepend_scheme ?? 'never',
+    splitsAtSpace: metaspace !== undefined && metaspace.split !== false,
     size: source.tokens.length,
   };
 }
