@@ -74,7 +74,7 @@ function Placeholder({
 
 function Counted({ subject, comparison }: { subject: CountedSubject; comparison: ComparisonProps }): JSX.Element {
   const { name, version, overview, opened, errorLine } = subject;
-  const { status, outline, size, statistics } = overview;
+  const { status, outline, size, dataset } = overview;
   const { summary, error, current, missing } = status;
   const select = ({ start, end }: Range, focus: boolean): void =>
     send({ type: 'reveal', range: { start, end }, version, focus });
@@ -123,7 +123,7 @@ function Counted({ subject, comparison }: { subject: CountedSubject; comparison:
           />
         </Section>
       )}
-      {statistics && <Dataset summary={summary} statistics={statistics} reveal={reveal} />}
+      {dataset && <Dataset summary={summary} dataset={dataset} reveal={reveal} />}
       {outline && outline.largest.length > 0 && (
         <Section title="Largest parts">
           <Shortlist lines={outline.largest} total={outline.total} reveal={reveal} />

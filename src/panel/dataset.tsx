@@ -1,32 +1,23 @@
 import type { JSX } from 'preact';
 import type { Summary } from '../core/count/report';
+import type { DatasetView, ListedRequest } from '../core/views/dataset';
 import type { Line } from '../core/views/outline';
-import type { Statistics } from '../core/views/statistics';
 import { formatCount, plural } from '../core/views/wording';
 import { Figures, Section } from './parts';
 import { type Reveal, Shortlist } from './rows';
 
 export function Dataset({
   summary,
-  statistics,
+  dataset,
   reveal,
 }: {
   summary: Summary;
-  statistics: Statistics;
+  dataset: DatasetView;
   reveal: Reveal;
 }): JSX.Element {
-  const { median, percentile95, maximum, histogram, heaviest } = statistics;
+  const { median, percentile95, maximum, histogram, heaviest, leftOut } = dataset;
   const { width, counts } = histogram;
   const tallest = Math.max(...counts);
-  const lines = heaviest.map((entry): Line => ({
-    id: entry.label,
-    kind: 'request',
-    label: entry.label,
-    tokens: entry.tokens,
-    range: entry,
-    preview: '',
-    children: 0,
-  }));
   const figures = {
     Requests: summary.requests!,
     Median: Math.round(median),
@@ -35,6 +26,17 @@ export function Dataset({
   };
   return (
     <>
+      {leftOut.length > 0 && (
+        <Section
+          title="Left out of the total"
+          aside={summary.leftOut! > leftOut.length && `${leftOut.length} of ${formatCount(summary.leftOut!)}`}
+        >
+          <Shortlist
+            lines={leftOut.map((request) => ({ ...rowOf(request), kind: 'other', note: request.preview }))}
+            reveal={reveal}
+          />
+        </Section>
+      )}
       <Section title="Tokens per request">
         <Figures figures={Object.entries(figures).map(([label, value]) => [label, formatCount(value)])} />
         <div class="histogram" role="list" aria-label="Requests by size">
@@ -53,8 +55,12 @@ export function Dataset({
         </p>
       </Section>
       <Section title="Heaviest requests">
-        <Shortlist lines={lines} total={summary.tokens} reveal={reveal} />
+        <Shortlist lines={heaviest.map(rowOf)} total={summary.tokens} reveal={reveal} />
       </Section>
     </>
   );
+}
+
+function rowOf({ label, tokens, preview, start, end }: ListedRequest): Line {
+  return { id: String(start), kind: 'request', label, tokens, range: { start, end }, preview, children: 0 };
 }

@@ -11,8 +11,8 @@ import type { Edit, Range } from '../core/text/chunked-text';
 import type { Position, Size } from '../core/text/source-text';
 import type { TokenRun } from '../core/tokenizer/token-index';
 import { type Hint, hintsIn, type Hover, hoverAt } from '../core/views/annotations';
+import { datasetOf, type DatasetView } from '../core/views/dataset';
 import { type Opened, type Outline, outlineOf } from '../core/views/outline';
-import { type Statistics, statisticsOf } from '../core/views/statistics';
 import type { DiskLoader } from '../node/models/loader';
 import { isOnDisk } from '../node/models/locate';
 import { openRegistry } from '../node/models/resolve';
@@ -26,7 +26,7 @@ export interface Overview {
   status: Status;
   outline?: Outline;
   size?: Size;
-  statistics?: Statistics;
+  dataset?: DatasetView;
 }
 
 export interface PositionRange {
@@ -113,8 +113,7 @@ export class CountService {
       status,
       outline: tree && outlineOf(tree, opened, offset),
       size: document.counter instanceof TextCounter ? document.text.size() : undefined,
-      statistics:
-        status.summary?.kind === 'dataset' && !status.error ? statisticsOf(document.counter!.sizes()) : undefined,
+      dataset: datasetOf(document),
     };
   }
 
