@@ -68,7 +68,8 @@ export const jsonList: Source = (file) => {
   const opening = file.mayBeJson() ? OPENING.exec(file.head())?.[0] : undefined;
   if (!opening) return undefined;
   const { length } = file.text;
-  if (opening.includes('{') && !/\]\s*\}\s*$/.test(file.text.slice(Math.max(length - 256, 0)))) return undefined;
+  // A batch with more fields after its list is left to be read whole.
+  if (opening.includes('{') && /[^\]\s]\s*\}\s*$/.test(file.text.slice(Math.max(length - 256, 0)))) return undefined;
   const framing: Framing = {
     noun: 'Entry',
     opening,

@@ -1,5 +1,6 @@
 import { describe, expect, it, vi } from 'vitest';
 import { allRows, load, open, replaceIn, statusOf, tokensOf } from '../../support/counting';
+import { BODIES } from '../../support/dialects';
 import { sharedModel } from '../../support/paths';
 import { AGENT_REQUEST, assistant, image, pngUrl, randomFrom, randomText, user } from '../../support/samples';
 import { describeShared } from '../../support/shared';
@@ -57,6 +58,14 @@ describe('after any edits the count equals a fresh one', () => {
     ],
     ['a batch', 'json', JSON.stringify({ requests: [1, 2, 3].map(() => ({ params: AGENT_REQUEST })) })],
     ['JSON Lines', 'jsonl', `${JSON.stringify(AGENT_REQUEST)}\n`.repeat(70)],
+    ['a long list', 'json', JSON.stringify(Array(70).fill(AGENT_REQUEST))],
+    ['a long request', 'json', JSON.stringify({ messages: Array(70).fill(AGENT_REQUEST.messages).flat() })],
+    [
+      'requests one after another',
+      'json',
+      [BODIES.Gemini, BODIES.Responses].map((body) => JSON.stringify(body, null, 1)).join('\n'),
+    ],
+    ['a .http file', 'http', `@a = 1\n${`###\nPOST /v1/messages\n\n${JSON.stringify(BODIES.Converse)}\n`.repeat(2)}`],
   ])('in %s', (_, type, text) => {
     const random = randomFrom(7);
     const typed = ['a', ' word', '7', '"', ',', '\\n', '\n', '}', '{', ' ', '', '", "x": "', '/**/', '.0'];
@@ -78,6 +87,59 @@ describe('after any edits the count equals a fresh one', () => {
     }
     expect(compared).toBeGreaterThan(100);
   });
+});
+
+describe.each([
+  ['short', 3],
+  ['long', 20_000],
+])('a %s document changes its kind with its edits', (_, words) => {
+  const request = JSON.stringify({ messages: [user('word '.repeat(words)), user('Hi')] }, null, 1);
+  const line = JSON.stringify(JSON.parse(request));
+
+  it.each([
+    ['a curl command', 'other', "curl https://example.com -d '", request, "'\n"],
+    ['a code fence', 'other', '```json\n', request, '\n```\n'],
+    ['prose', 'other', '', request, '\nThat is the request'],
+    ['a wrapper', 'json', `{"padding": "${'x'.repeat(words)}", "inner": `, request, ', "more": 1}'],
+    ['lines of a log', 'other', 'Started\n', `${line}\n${line}`, ''],
+    ['a wrong key', 'json', '', request, ''],
+  ])('when %s around a request is deleted, in any order and size of step', (name, type, before, inner, after) => {
+    for (let seed = 0; seed < 8; seed++) {
+      const random = randomFrom(seed);
+      const isMisspelt = name === 'a wrong key';
+      const document = open(before + (isMisspelt ? inner.replace('messages', 'mesages') : inner) + after, { type });
+      expect(document.status().summary.kind).toBe('text');
+      for (let [lead, tail] = [before.length, after.length]; lead + tail > 0; document.status()) {
+        const atStart = tail === 0 || (lead > 0 && random(2) === 0);
+        const length = 1 + random(seed % 2 ? Math.ceil((atStart ? lead : tail) / 4) : atStart ? lead : tail);
+        const end = atStart ? lead : document.text.length;
+        document.edit({ start: end - length, end, text: '' });
+        if (atStart) lead -= length;
+        else tail -= length;
+      }
+      if (isMisspelt) replaceIn(document, 'mesages', 'messages');
+      expect(document.status()).toEqual(statusOf(inner, { type }));
+    }
+  });
+
+  it('when a request is fenced, or gets a second line', () => {
+    const document = open(line, { type: 'other' });
+    document.status();
+    document.edit({ start: line.length, end: line.length, text: `\n${line}` });
+    expect(document.status().summary.kind).toBe('dataset');
+    document.edit({ start: 0, end: 0, text: 'Here they are:\n' });
+    expect(document.status()).toEqual(statusOf(document.wholeText(), { type: 'other' }));
+  });
+});
+
+it('a report is not changed by later edits', () => {
+  const document = open(AGENT_REQUEST);
+  const report = document.reportAt(0);
+  const copy = structuredClone(report);
+  expect(replaceIn(document, 'What is the weather', 'What, pray, is the weather').summary.tokens).not.toBe(
+    copy.summary.tokens,
+  );
+  expect(report).toEqual(copy);
 });
 
 describeShared('after any edits the count equals a fresh one, on other pipelines', () => {

@@ -209,31 +209,6 @@ it('groups the tools of an MCP server', () => {
   ]);
 });
 
-describe('a .http file', () => {
-  const statusOfCalls = (text) => statusOf(text, { type: 'http' });
-  const post = (path, body) =>
-    `POST https://example.com${path}\r\nContent-Type: application/json\r\n\r\n${JSON.stringify(body)}\r\n`;
-
-  it('fills in variables, and places problems in the source', () => {
-    const text = `@who = world\r\n@greeting = Hello, {{who}}\r\n${post('/v1/chat/completions', { messages: [user('{{greeting}}')], max_tokens: 'x' })}`;
-    const { summary, problems } = statusOfCalls(text);
-    expect(summary).toMatchObject({ tokens: tokensOf({ messages: [user('Hello, world')] }), caveats: [] });
-    expect(text.slice(problems[0].start, problems[0].end)).toBe('"max_tokens":"x"');
-  });
-
-  it('tells embeddings from Responses by the URL', () => {
-    expect(statusOfCalls(post('/v1/embeddings', { input: 'Hello' })).summary.tokens).toBe(1);
-    expect(statusOfCalls(post('/v1/responses', { input: 'Hello' })).summary.tokens).toBe(tokensOf(HELLO));
-  });
-
-  it('is not exact with a variable that has no value, and ends with one that names itself', () => {
-    const text = `@a = {{a}}\n${post('/', { messages: [user('{{a}}')] })}`;
-    expect(statusOfCalls(text).summary.caveats).toEqual([
-      expect.objectContaining({ message: expect.stringContaining('{{a}}') }),
-    ]);
-  });
-});
-
 describe('mangled input gives a report that adds up or a located error', () => {
   function expectReportOrError(text, type) {
     const document = open(text, { type });

@@ -1,0 +1,96 @@
+import { join } from 'node:path';
+import { describe, expect, it } from 'vitest';
+import { datasetOf } from '../../../src/core/views/dataset';
+import { open, statusOf, tokensOf } from '../../support/counting';
+import { promptscale } from '../../support/process';
+import { assistant, user } from '../../support/samples';
+import { folderWith } from '../../support/scratch';
+
+const EXAMPLE = { messages: [user('A "quoted" ], { bracket'), assistant('Yes \\')] };
+const LINE = JSON.stringify(EXAMPLE);
+const EACH = tokensOf(LINE, { type: 'jsonl' });
+
+const indented = (entry) => (entry === LINE ? JSON.stringify(EXAMPLE, null, 2) : entry).replace(/^/gm, '  ');
+const FILES = {
+  'JSON Lines': ['jsonl', (entries) => entries.join('\n')],
+  'JSON Lines named .json': ['json', (entries) => entries.join('\r\n')],
+  'a list, an entry to a line': ['json', (entries) => `[\n${entries.join(',\n')}\n]`],
+  'an indented list': ['json', (entries) => `[\n${entries.map(indented).join(',\n')}\n]\n`],
+  'a batch': ['json', (entries) => `{"requests": [\n${entries.join(',\n')}\n]}`],
+};
+const FAULTS = {
+  'is other data': '{"message": "Hi"}',
+  'is a number': '5',
+  'has an unknown role': LINE.replace('user', 'robot'),
+  'has a bad escape': LINE.replace('Yes', '\\q'),
+  'lacks a comma': LINE.replace('},{', '}{'),
+  'has a bracket too many': `${LINE}}`,
+};
+
+describe.each(Object.entries(FILES))('in %s', (_, [type, write]) => {
+  it.each(Object.entries(FAULTS))('an entry that %s is left out, wherever it is', (fault, entry) => {
+    for (const at of fault === 'is a number' ? [2] : [0, 1, 3]) {
+      const text = write([LINE, LINE, LINE].toSpliced(at, 0, entry));
+      const { summary, problems } = statusOf(text, { type });
+      expect(summary, text).toMatchObject({ tokens: 3 * EACH, requests: 3, leftOut: 1, basis: 'partial' });
+      expect(problems[0].start).toBeGreaterThanOrEqual(text.indexOf(entry));
+      expect(problems[0].end).toBeLessThanOrEqual(text.indexOf(entry) + entry.length + 4);
+    }
+  });
+
+  it('a file that is cut off keeps its whole entries', () => {
+    expect(statusOf(write([LINE, LINE, LINE]).slice(0, -30), { type }).summary).toMatchObject({
+      tokens: 2 * EACH,
+      leftOut: 1,
+    });
+  });
+
+  it('a bad byte costs one entry', async () => {
+    const entries = [LINE.replace('Yes', 'Sí'), LINE, LINE];
+    const path = join(folderWith({ [`a.${type}`]: Buffer.from(write(entries), 'latin1') }), `a.${type}`);
+    const { json, status } = await promptscale(['count', '--json', path]);
+    expect([status, json()]).toMatchObject([
+      2,
+      [{ tokens: 2 * EACH, basis: 'partial', problems: [{ message: expect.stringContaining('UTF-8') }] }],
+    ]);
+  });
+});
+
+it('an entry of a list that lacks a bracket does not hide those after it', () => {
+  const text = JSON.stringify([EXAMPLE, EXAMPLE, EXAMPLE], null, 2).replace('    ]\n', '');
+  expect(statusOf(text).summary).toMatchObject({ tokens: 2 * EACH, leftOut: 1 });
+});
+
+it('counts a long list in a heap that could not hold it as a tree', async () => {
+  const path = join(folderWith({ 'a.json': `[${Array(150_000).fill(LINE).join(',')}]` }), 'a.json');
+  const { json } = await promptscale(['count', '--json', path], { nodeOptions: ['--max-old-space-size=100'] });
+  expect(json()).toMatchObject([{ tokens: 150_000 * EACH }]);
+});
+
+it("marks a field of the dataset's own once, and names it", () => {
+  const { summary, problems } = statusOf(`${JSON.stringify({ ...EXAMPLE, topic: 'On brackets' })}\n`.repeat(5), {
+    type: 'jsonl',
+  });
+  expect([summary.caveats, problems]).toMatchObject([
+    [{ message: expect.stringContaining('topic') }],
+    [{ code: 'unread' }],
+  ]);
+});
+
+it('lists the lines that are left out, and shows what the heaviest ask', () => {
+  const long = JSON.stringify({
+    messages: [
+      { role: 'system', content: 'Rules' },
+      user('The longest\nof them all, by far'),
+      assistant('Quite so, and more'),
+    ],
+  });
+  const text = [LINE, '{"messages": 5', '', long].join('\n');
+  const { leftOut, heaviest } = datasetOf(open(text, { type: 'jsonl' }));
+  expect(leftOut).toMatchObject([{ label: 'Line 2', preview: expect.stringMatching(/^Expected a comma/) }]);
+  expect(heaviest[0]).toMatchObject({
+    label: 'Line 4',
+    preview: 'The longest of them all, by far',
+    start: text.indexOf(long),
+  });
+});
