@@ -3,11 +3,16 @@ import { copyFileSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSy
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { tsImport } from 'tsx/esm/api';
+import ts from 'typescript';
 
 const require = createRequire(import.meta.url);
 process.chdir(import.meta.dirname);
 rmSync('dist', { recursive: true, force: true });
 mkdirSync('dist');
+
+const LIBRARY = "export { count, PromptscaleError } from './src/index';";
+/** The files that declare the library's exports. They name no type from elsewhere. */
+const DECLARING = ['src/node/count.ts', 'src/core/views/result-types.ts', 'src/core/errors.ts'];
 
 const common = {
   bundle: true,
@@ -43,12 +48,14 @@ const builds = await Promise.all([
     external: ['vscode'],
   }),
   build({ ...node, entryPoints: { cli: 'src/cli/main.ts' }, banner: { js: '#!/usr/bin/env node' } }),
+  build({ ...node, stdin: { contents: LIBRARY, resolveDir: '.' }, outdir: undefined, outfile: 'dist/library.js' }),
   // undici would warn on standard error that its support for the proxy variables is experimental.
   build({ ...plainNode, entryPoints: ON_DEMAND, pure: ['process.emitWarning'] }),
   build({ ...common, entryPoints: { panel: 'src/panel/main.tsx' }, target: 'es2022' }),
 ]);
 
 await compileBuiltInVocabularies();
+writeDeclarations();
 for (const file of ['codicon.css', 'codicon.ttf'])
   copyFileSync(require.resolve(`@vscode/codicons/dist/${file}`), join('dist', file));
 writeLicenses([
@@ -65,6 +72,14 @@ async function compileBuiltInVocabularies() {
     const ranks = readFileSync(require.resolve(`gpt-tokenizer/data/${name}.tiktoken`), 'utf8');
     writeFileSync(join('dist', `${name}.bin`), serializeTables(compileRankFile(ranks, pattern)));
   }
+}
+
+function writeDeclarations() {
+  const compilerOptions = { stripInternal: true };
+  const declared = DECLARING.map(
+    (path) => ts.transpileDeclaration(readFileSync(path, 'utf8'), { compilerOptions }).outputText,
+  );
+  writeFileSync('dist/library.d.ts', declared.join('\n').replace(/^import .*\n/gm, ''));
 }
 
 /** Gathers the licence of every package that has a file in the build. */

@@ -16,7 +16,10 @@ export class PromptscaleError<Code extends string = string> extends Error implem
   }
 }
 
-/** The failure that an error stands for. Any other error is a fault, and is thrown on. */
+/**
+ * The failure that an error stands for. Any other error is a fault, and is thrown on.
+ * @internal
+ */
 export function failureOf(error: unknown): Failure {
   if (!(error instanceof PromptscaleError)) throw error;
   return { code: (error as Failure).code, message: error.message };

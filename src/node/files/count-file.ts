@@ -7,7 +7,6 @@ import type { Summary } from '../../core/count/report';
 import { Totals } from '../../core/count/totals';
 import { Document } from '../../core/document/document';
 import { PromptscaleError } from '../../core/errors';
-import { ModelMissing } from '../../core/models/errors';
 import type { Problem } from '../../core/problem';
 import { entriesOf, labelOf } from '../../core/sources/entries';
 import type { FileType } from '../../core/sources/file-type';
@@ -18,6 +17,7 @@ import { framingOf } from '../../core/sources/table';
 import { lineEndsIn } from '../../core/text/source-text';
 import { describeFileError } from '../file-system';
 import { type Ensure, withModels } from '../models/ensure';
+import { statusWithModels } from '../status';
 import { includeFrom } from './include';
 import { MAX_FILE_BYTES, TextReader, tooLarge } from './read-text';
 
@@ -92,12 +92,7 @@ async function countOpenFile(reader: TextReader, path: string, options: FileOpti
 }
 
 async function countDocument(document: Document, { chooser, ensure, onRequest }: FileOptions): Promise<FileCount> {
-  const { summary, error, problems } = await withModels(ensure, () => {
-    document.useModels(chooser);
-    const status = document.status();
-    if (!status.summary && status.missing[0]) throw new ModelMissing(status.missing[0]);
-    return status;
-  });
+  const { summary, error, problems } = await statusWithModels(document, chooser, ensure);
   if (onRequest && summary) {
     const requests = document.counter!.requestsIn({ start: 0, end: Infinity });
     document
