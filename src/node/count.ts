@@ -55,7 +55,7 @@ export async function count(input: string | object, options: CountOptions = {}):
 function openLocalModels(): NonNullable<typeof local> {
   const store = new Store();
   return {
-    loader: new DiskLoader(store, __dirname),
+    loader: new DiskLoader(store, __dirname, { completes: true }),
     downloader: new Downloader((entry) => download(entry, store)),
     registry: openRegistry({ added: store.list().map(({ manifest }) => manifest.repository) }),
   };

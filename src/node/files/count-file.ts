@@ -50,7 +50,7 @@ export interface FileOptions {
   ensure: Ensure;
   /** The workspace's folder, outside which a file may name no other. */
   root?: string;
-  onRequest?(request: PassingRequest): void;
+  onRequest?: (request: PassingRequest) => void;
 }
 
 /** Counts a file, given by its path or its descriptor. */
