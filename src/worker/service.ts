@@ -1,3 +1,5 @@
+import type { Budget } from '../core/budgets/budget';
+import { judgeDocument, type Verdict } from '../core/budgets/judge';
 import { Chooser, type Preferences } from '../core/count/chooser';
 import type { CountedRequest } from '../core/count/counted-request';
 import type { Status, Summary } from '../core/count/report';
@@ -138,6 +140,11 @@ export class CountService {
     return document.counter instanceof TextCounter ? document.counter.index.tokensIn(range) : undefined;
   }
 
+  /** How a document stands against its budgets, or nothing while it cannot be counted. */
+  judge(id: string, budgets: Budget[]): Verdict | undefined {
+    return judgeDocument(this.documentOf(id), budgets);
+  }
+
   onDisk(): string[] {
     return this.registry.entries.filter((entry) => isOnDisk(entry, this.loader.store)).map((entry) => entry.id);
   }
@@ -151,6 +158,11 @@ export class CountService {
       this.chooserFor({ chosen: entry, override: entry }),
     ).status();
     return summary ?? error!.message;
+  }
+
+  /** The count of a body that is in no document, with the model that it names. */
+  countBody(json: string): Status {
+    return new Document(json, 'json', this.chooserFor({})).status();
   }
 
   private requestAt(id: string, cursor: Position): CountedRequest | undefined {
