@@ -47,7 +47,8 @@ const builds = await Promise.all([
     },
     external: ['vscode'],
   }),
-  build({ ...node, entryPoints: { cli: 'src/cli/main.ts' }, banner: { js: '#!/usr/bin/env node' } }),
+  build({ ...node, entryPoints: { commands: 'src/cli/main.ts' } }),
+  build({ ...node, entryPoints: { cli: 'src/cli/launch.ts' }, banner: { js: '#!/usr/bin/env node' } }),
   build({ ...node, stdin: { contents: LIBRARY, resolveDir: '.' }, outdir: undefined, outfile: 'dist/library.js' }),
   // undici would warn on standard error that its support for the proxy variables is experimental.
   build({ ...plainNode, entryPoints: ON_DEMAND, pure: ['process.emitWarning'] }),

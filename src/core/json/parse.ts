@@ -50,6 +50,7 @@ const Token = {
   Unknown: 16,
   End: 17,
 };
+const FOUND = { [Token.End]: 'the end of the text', [Token.String]: 'a string', [Token.Comma]: 'a comma' };
 const SCAN_ERRORS = [
   '',
   'This comment is not closed.',
@@ -197,9 +198,10 @@ class Parser {
   }
 
   private expected(what: string): never {
-    const found = this.token === Token.End ? 'the end of the text' : this.tokenText().slice(0, 24);
+    // A broken log may hold a key anywhere, so little of it is quoted.
+    const found = FOUND[this.token] ?? this.tokenText().slice(0, 6);
     if (found.startsWith('```')) this.fail('A Markdown code fence is not JSON. Remove the lines with ```.');
-    this.fail(`Expected ${what}, but found ${found === ',' ? 'a comma' : found}.`);
+    this.fail(`Expected ${what}, but found ${found}.`);
   }
 
   private fail(message: string, isLimit = false): never {
