@@ -42,7 +42,7 @@ export class CountedRequest {
   /** Reasons for an inexact count that lie outside the body. */
   moreCaveats: Caveat[] = [];
   private tallied: Tally | undefined;
-  private charged: Charge[] | undefined;
+  private remarked: Charge[] | undefined;
   private rows: Row | undefined;
 
   constructor(
@@ -70,15 +70,15 @@ export class CountedRequest {
     return (this.tallied ??= this.tokens.tally());
   }
 
-  get charges(): Charge[] {
-    return (this.charged ??= this.tokens.charges());
+  get remarks(): Charge[] {
+    return (this.remarked ??= this.tokens.remarks());
   }
 
   /** The parts that this model has no rule for. */
   get unread(): Part[] {
     const { unread } = this.request;
-    if (unread.length === 0 || this.charges.length === 0) return unread;
-    const settled = new Set(this.charges.map(({ origin }) => origin));
+    if (unread.length === 0 || this.remarks.length === 0) return unread;
+    const settled = new Set(this.remarks.map(({ origin }) => origin));
     return unread.filter((part) => !settled.has(part));
   }
 
@@ -119,7 +119,7 @@ export class CountedRequest {
     ];
     if (unread.length > 0)
       caveats.push({ code: 'unread', message: `The body holds parts that are not counted: ${listOf(unread)}.` });
-    const guessed = this.charges.flatMap(({ origin, isEstimate }) => (isEstimate && origin ? [origin as Part] : []));
+    const guessed = this.remarks.flatMap(({ origin, isEstimate }) => (isEstimate && origin ? [origin as Part] : []));
     if (guessed.length > 0)
       caveats.push({ code: 'estimate', message: `Some parts are estimates: ${listOf(guessed)}.` });
     if (this.images.size > 0) {

@@ -1,4 +1,4 @@
-import type { Charge, Passage, Segment } from '../models/formats/prompt';
+import { type Charge, type Passage, type Segment, shownText } from '../models/formats/prompt';
 import { type Group, Part } from '../request/part';
 import { type Origin, spansOf, textOf } from '../template/python/traced';
 import type { Edit, Range } from '../text/chunked-text';
@@ -11,6 +11,12 @@ const SHORT = 4096;
 
 export type Tally = Map<Origin | undefined, number>;
 
+/** Tokens in a prompt's text, some of which is no token's. */
+export interface PromptRun extends TokenRun {
+  /** Where the next token starts, by where the one before it ends, if there is text between them. */
+  gaps?: Record<number, number>;
+}
+
 interface Tokenised {
   text: string;
   plain: boolean;
@@ -21,7 +27,7 @@ interface CountedPassage {
   passage: Passage;
   segments: Segment[];
   tokenised: Tokenised[];
-  charges: Charge[];
+  remarks: Charge[] | undefined;
   total: number;
   breakdown: Breakdown | undefined;
 }
@@ -44,9 +50,10 @@ export class PromptTokens {
     for (const { total } of this.counted) this.total += total;
   }
 
-  charges(): Charge[] {
+  /** The charges that say something about their origin: a note, a doubt, or that it is read after all. */
+  remarks(): Charge[] {
     const all: Charge[] = [];
-    for (const { charges } of this.counted) for (const charge of charges) all.push(charge);
+    for (const { remarks } of this.counted) if (remarks) for (const remark of remarks) all.push(remark);
     return all;
   }
 
@@ -71,22 +78,26 @@ export class PromptTokens {
     return tally;
   }
 
-  /** The tokens around a range of the prompt's text. */
-  tokensIn(range: Range): TokenRun {
-    let run: TokenRun | undefined;
+  /** The tokens around a range of the prompt's text. Those of a caption all end where it does. */
+  tokensIn(range: Range): PromptRun {
+    let run: PromptRun | undefined;
     let start = 0;
     let before = 0;
-    for (const { text, tokens } of this.counted.flatMap(({ tokenised }) => tokenised)) {
-      if (start < range.end && start + text.length > range.start) {
-        const own =
-          tokens instanceof TokenIndex
-            ? tokens.tokensIn({ start: range.start - start, end: range.end - start })
-            : { first: 0, start: 0, ends: tokens };
-        run ??= { first: before + own.first, start: start + own.start, ends: [] };
-        for (const end of own.ends) run.ends.push(start + end);
+    for (const { passage, tokenised } of this.counted) {
+      let segment = 0;
+      for (const piece of passage) {
+        const { length } = shownText(piece);
+        const tokens = 'text' in piece ? tokenised[segment++]!.tokens : Math.max(piece.tokens, 0);
+        if (length > 0 && start < range.end && start + length > range.start) {
+          const own = runOf(tokens, length, { start: range.start - start, end: range.end - start });
+          run ??= { first: before + own.first, start: start + own.start, ends: [] };
+          const last = run.ends.at(-1) ?? run.start;
+          if (own.ends.length > 0 && last < start) (run.gaps ??= {})[last] = start;
+          for (const end of own.ends) run.ends.push(start + end);
+        }
+        start += length;
+        if (length > 0) before += typeof tokens === 'number' ? tokens : countOf(tokens);
       }
-      start += text.length;
-      before += countOf(tokens);
     }
     return run ?? { first: 0, start: 0, ends: [] };
   }
@@ -108,13 +119,16 @@ export class PromptTokens {
         passage,
         segments: [],
         tokenised: [],
-        charges: [],
+        remarks: undefined,
         total: 0,
         breakdown: undefined,
       };
       for (const piece of passage) {
         if ('text' in piece) segments.push((counted.segments[counted.segments.length] = piece));
-        else counted.total += (counted.charges[counted.charges.length] = piece).tokens;
+        else {
+          counted.total += piece.tokens;
+          if (isRemark(piece)) (counted.remarks ??= []).push(piece);
+        }
       }
       fresh.push(counted);
       return counted;
@@ -165,10 +179,10 @@ function sharedEnds<A, B>(before: A[], after: B[], same: (a: A, b: B) => boolean
 
 /** Hands out a passage's tokens. A token goes to the origin of its middle. */
 function share(
-  { segments, tokenised, charges }: CountedPassage,
+  { passage, segments, tokenised }: CountedPassage,
   add: (origin: Origin | undefined, tokens: number) => unknown,
 ): void {
-  for (const { origin, tokens } of charges) add(origin, tokens);
+  for (const piece of passage) if ('tokens' in piece) add(piece.origin, piece.tokens);
   segments.forEach(({ text }, index) => {
     const { tokens } = tokenised[index]!;
     if (typeof text === 'string' || !text.parts)
@@ -185,6 +199,15 @@ function share(
       before = upTo;
     });
   });
+}
+
+function runOf(tokens: Tokenised['tokens'] | number, length: number, range: Range): TokenRun {
+  if (tokens instanceof TokenIndex) return tokens.tokensIn(range);
+  return { first: 0, start: 0, ends: Array.isArray(tokens) ? tokens : new Array<number>(tokens).fill(length) };
+}
+
+function isRemark({ note, isEstimate, origin }: Charge): boolean {
+  return note !== undefined || isEstimate === true || (origin instanceof Part && origin.unread !== undefined);
 }
 
 function breakdownOf(counted: CountedPassage): Breakdown {

@@ -14,7 +14,7 @@ interface Counted {
   request: Request;
   total: number;
   tally: Tally;
-  charges: Charge[];
+  remarks: Charge[];
   unread: Part[];
   images: Map<Part, ImageCharge>;
 }
@@ -25,7 +25,7 @@ export function serverOf(toolName: string): string | undefined {
 }
 
 /** The breakdown of a request: its five groups, and under them every part. */
-export function rowsOf({ request, total, tally, charges, images, unread: unreadParts }: Counted): Row {
+export function rowsOf({ request, total, tally, remarks: charges, images, unread: unreadParts }: Counted): Row {
   const answered = toolsAnswered(request);
   const unread = new Set(unreadParts);
   const remarks = new Map(

@@ -5,7 +5,7 @@ import { expect, type Fields } from './fields';
 import { measureImage } from './image';
 import type { Part } from './part';
 import type { Reading } from './reading';
-import type { Block, Item, Result, Role } from './request';
+import type { Block, Item, Reasoning, Result, Role } from './request';
 import { toValue } from './values';
 
 export type BlockReader = (block: Fields, content: Content) => void;
@@ -15,6 +15,8 @@ export interface BlockTable {
   readerFor(block: Fields): BlockReader | undefined;
   takesEitherCase?: boolean;
 }
+
+type Seal = Pick<Reasoning, 'sealed' | 'author'>;
 
 export const NOT_READ = 'Only text, images, tool calls and tool results are counted.';
 const SEALED = 'Only the provider that wrote this reasoning reads it again.';
@@ -58,15 +60,15 @@ export class Content {
     this.text(node, textOf(printJson(toValue(node))));
   }
 
-  reasoning(node: JsonNode, text: string, sealed?: string, label = 'reasoning'): Part {
+  reasoning(node: JsonNode, text: string, seal: Seal = {}, label = 'reasoning'): Part {
     const part = this.reading.part('reasoning', label, node, this.part, text);
-    this.blocks.push({ type: 'reasoning', part, text: new Traced(text, part), sealed });
+    this.blocks.push({ type: 'reasoning', part, text: new Traced(text, part), ...seal });
     return part;
   }
 
   /** Reasoning in a form that no chat template takes. */
-  sealedReasoning(node: JsonNode, label: string, text = '', sealed = ''): void {
-    this.reading.leave(this.reasoning(node, text, sealed, label), SEALED);
+  sealedReasoning(node: JsonNode, label: string, seal: Seal, text = ''): void {
+    this.reading.leave(this.reasoning(node, text, seal, label), SEALED);
   }
 
   /** An image whose data or address is `source`. With none, it is a file that the server holds. */

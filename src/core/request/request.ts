@@ -7,6 +7,8 @@ import type { Part } from './part';
 
 export type Role = 'system' | 'user' | 'assistant' | 'tool';
 
+export type Maker = 'Anthropic' | 'OpenAI' | 'Google';
+
 export interface TextBlock {
   type: 'text';
   part: Part;
@@ -20,6 +22,8 @@ export interface Reasoning {
   text: Traced;
   /** The signature or the encrypted form, which stands for thinking that is not shown. */
   sealed?: string;
+  /** The provider whose models wrote it, where its form tells. */
+  author?: Maker;
 }
 
 export interface Call {
@@ -84,12 +88,16 @@ export interface Tool {
   /** The type of a tool that is not a plain function, such as `bash_20250124` or `custom`. */
   type?: string;
   isDeferred?: boolean;
+  /** False if it has no schema, and `definition` holds an empty one in its place. */
+  hasParameters?: boolean;
   /** The group of tools that it is declared in. */
   namespace?: string;
   /** The schema of what it returns. */
   returns?: { part: Part; schema: Value };
   /** Gemini was given its parameters as JSON Schema, not as a schema of its own kind. */
   hasJsonSchema?: boolean;
+  /** What a format has made of it, kept until an edit replaces the tool. */
+  memo?: unknown;
 }
 
 export interface ToolChoice {

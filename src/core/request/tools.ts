@@ -22,7 +22,7 @@ export function functionTool(part: Part, parameters: Value | undefined, isDeferr
     defer_loading: isDeferred,
   });
   const definition = ownedBy(dictOf({ type: 'function', function: ownedBy(declared, part) }), part);
-  return { part, definition, isDeferred };
+  return { part, definition, isDeferred, hasParameters: parameters !== undefined };
 }
 
 /** A tool that only its provider knows the text of. */

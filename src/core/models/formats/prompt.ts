@@ -14,6 +14,8 @@ export interface Segment {
 export interface Charge {
   tokens: number;
   origin?: Origin;
+  /** What stands for it in the prompt's text, such as a role's marker. It is never tokenised. */
+  caption?: string;
   /** What its row says about it. */
   note?: string;
   /** It is a guess, which makes the count partial. */
@@ -67,15 +69,17 @@ export interface Format {
 
 export class Refusal extends PromptscaleError<'template-refused' | 'template-stopped'> {}
 
-export function promptText({ passages }: Prompt): string {
-  return passages
-    .flatMap((passage) => passage.map((piece) => ('text' in piece ? textOf(piece.text).toWellFormed() : '')))
-    .join('');
+export function shownText(piece: Segment | Charge): string {
+  return 'text' in piece ? textOf(piece.text) : (piece.caption ?? '');
 }
 
-/** A message or item, which an edit replaces and never changes. */
+export function promptText({ passages }: Prompt): string {
+  return passages.flatMap((passage) => passage.map((piece) => shownText(piece).toWellFormed())).join('');
+}
+
+/** A message, item or tool, which an edit replaces and never changes. */
 export interface Remembered {
-  memo: unknown;
+  memo?: unknown;
 }
 
 class Made {

@@ -19,10 +19,13 @@ export const anthropic: Vocabulary = {
     },
     thinking(block, content) {
       const [text, signature] = ['thinking', 'signature'].map((key) => block.maybe(key, 'string')?.text);
-      content.sealedReasoning(block.node, 'thinking', text, signature);
+      content.sealedReasoning(block.node, 'thinking', { sealed: signature, author: 'Anthropic' }, text);
     },
     redacted_thinking: (block, content) =>
-      content.sealedReasoning(block.node, 'redacted_thinking', '', block.maybe('data', 'string')?.text),
+      content.sealedReasoning(block.node, 'redacted_thinking', {
+        sealed: block.maybe('data', 'string')?.text,
+        author: 'Anthropic',
+      }),
     tool_reference(block, { reading, part: parent, blocks }) {
       const part = reading.leave(reading.part('other', 'tool_reference', block.node, parent), NOT_READ);
       blocks.push({ type: 'tool-reference', part, name: block.word('tool_name') ?? '' });

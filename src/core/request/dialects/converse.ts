@@ -48,8 +48,16 @@ export const converse: Vocabulary = {
     reasoningContent(block, content) {
       const reasoning = member(block, 'reasoningContent');
       const shown = reasoning.open('reasoningText');
-      if (shown) content.reasoning(block.node, shown.string('text') ?? '', shown.string('signature'));
-      else content.sealedReasoning(block.node, 'redactedContent', '', reasoning.maybe('redactedContent')?.text);
+      if (shown)
+        content.reasoning(block.node, shown.string('text') ?? '', {
+          sealed: shown.string('signature'),
+          author: 'Anthropic',
+        });
+      else
+        content.sealedReasoning(block.node, 'redactedContent', {
+          sealed: reasoning.maybe('redactedContent')?.text,
+          author: 'Anthropic',
+        });
     },
   },
   bodyFields: {

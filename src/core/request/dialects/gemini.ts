@@ -32,7 +32,7 @@ const TYPE_NAME = /^(?:OBJECT|ARRAY|STRING|INTEGER|NUMBER|BOOLEAN|NULL)$/;
 const PART_READERS: Record<string, BlockReader> = {
   text(part, content) {
     const text = part.string('text')!;
-    if (part.flag('thought')) content.reasoning(part.node, text);
+    if (part.flag('thought')) content.reasoning(part.node, text, { author: 'Google' });
     else content.text(part.node, text);
   },
   functionCall(part, { reading, part: parent, blocks }) {
@@ -68,7 +68,8 @@ const readPart: BlockReader = (part, content) => {
   if (key) PART_READERS[key]!(part, content);
   else if (other) content.skip(part, other.key!);
   // A short one is a placeholder that turns the server's check off.
-  if (signature && holdsContent(signature)) content.sealedReasoning(signature, 'thought signature', '', signature.text);
+  if (signature && holdsContent(signature))
+    content.sealedReasoning(signature, 'thought signature', { sealed: signature.text, author: 'Google' });
 };
 
 const PARTS: BlockTable = { readerFor: () => readPart, takesEitherCase: true };

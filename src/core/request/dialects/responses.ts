@@ -36,7 +36,13 @@ function readReasoningItem(item: Fields, reading: Reading): void {
   const part = reading.leave(reading.part('reasoning', 'reasoning', item.node, 'messages', summary), NOT_READ);
   item.settle();
   reading.items.push(
-    continuing({ type: 'reasoning', part, text: new Traced('', part), sealed: item.node.string('encrypted_content') }),
+    continuing({
+      type: 'reasoning',
+      part,
+      text: new Traced('', part),
+      sealed: item.node.string('encrypted_content'),
+      author: 'OpenAI',
+    }),
   );
 }
 

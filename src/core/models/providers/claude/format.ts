@@ -1,0 +1,83 @@
+import type { Request } from '../../../request/request';
+import { claim, join } from '../../../template/python/traced';
+import { Fixture, type Format, type Passage, type Prompt, remember } from '../../formats/prompt';
+import { caption, chargeForImage, foreignTo, free, imageCaptions, type Piece } from '../pieces';
+import { fittedCaveat } from '../provider';
+import { type Joins, speakerOf, textsIn, type Turn, turnsOf } from '../turns';
+import { imageCharge } from './images';
+import { CLOSENESS, type Rules } from './rules';
+import { outputPassage, toolPassages } from './tools';
+import { paragraphs, turnPassage } from './turn';
+
+const THINKING = new Fixture('thinking preamble');
+const BILLING_HEADER = 'x-anthropic-billing-header';
+
+const sameSpeaker: Joins = (first, item) => speakerOf(first) === speakerOf(item);
+
+export function claudeFormat(rules: Rules): Format {
+  return {
+    caveat: fittedCaveat('Anthropic', CLOSENESS),
+    imageRule: ({ size }) => chargeForImage(size, (known) => imageCharge(known, rules)),
+    layOut: (request) => layOut(request, rules),
+  };
+}
+
+/** Tools, the system text and then the turns, which is the order of Anthropic's cache. */
+function layOut(request: Request, rules: Rules): Prompt {
+  const { items, tools, settings } = request;
+  if (items.length === 0 && tools.length === 0) return { passages: [] };
+  const turns = turnsOf(items, sameSpeaker);
+  const system = turns[0]?.speaker === 'system' ? turns.shift() : undefined;
+  const hasTools = tools.length > 0;
+
+  const passages = [...toolPassages(request, rules), outputPassage(request, rules)];
+  passages.push(
+    system
+      ? remember(system, [rules, hasTools], () => systemPassage(system, rules, hasTools))
+      : [{ tokens: rules.request }],
+  );
+  if (settings.thinking === 'enabled' && rules.thinking > 0) {
+    const note = 'Anthropic adds this when thinking is enabled, and does not publish its text.';
+    passages.push([{ ...caption('[thinking preamble]\n\n', rules.thinking + Number(hasTools), THINKING), note }]);
+  }
+
+  const lastQuestion = rules.keepsOldThinking ? -1 : turns.findLastIndex(({ isQuestion }) => isQuestion);
+  const isOnly = turns.length === 1;
+  turns.forEach((turn, index) => {
+    const keepsThinking = turn.hasReasoning && index > lastQuestion;
+    const inputs = [rules, keepsThinking, isOnly, turn.answered, turn.refersToTools && passages[0]];
+    passages.push(remember(turn, inputs, () => turnPassage(turn, { rules, keepsThinking, isOnly, tools })));
+  });
+  if (turns.at(-1)?.speaker !== 'assistant') passages.push([caption('Assistant:', rules.turn)]);
+  return { passages };
+}
+
+function systemPassage({ items }: Turn, rules: Rules, hasTools: boolean): Passage {
+  const pieces: Piece[] = items.flatMap((item) => [...foreignTo('Anthropic', item), ...imageCaptions(item.blocks)]);
+  const text = paragraphs(
+    items.map(({ blocks }) =>
+      join(
+        textsIn(blocks).filter(({ text, origin }) => {
+          const isHeader = text.startsWith(BILLING_HEADER);
+          if (isHeader) pieces.push(free(origin!, 'Anthropic reads this header, and does not show it to the model.'));
+          return !isHeader;
+        }),
+      ),
+    ),
+  );
+  const { part } = items[0]!;
+  if (text === '') return [{ tokens: rules.request }, ...pieces];
+  if (!rules.hasTextFrame)
+    return [
+      { tokens: rules.request },
+      caption('System: ', 1, part),
+      { text: claim(text, part) },
+      caption('\n\n'),
+      ...pieces,
+    ];
+  // The blank line after it is the one that a request with no system text pays for.
+  return [
+    { text: join([claim(join([hasTools || rules.setsOffSystem ? '\n\n' : '', text]), part), '\n\n']) },
+    ...pieces,
+  ];
+}

@@ -1,0 +1,44 @@
+import { capitalised, type Provider, rulesFor, sharedByRules, versionOf } from '../provider';
+import { claudeFormat } from './format';
+import { CHANGES, FIRST, NEWEST } from './rules';
+
+const VERSION = String.raw`(\d{1,2})(?:[-.](\d{1,2}))?`;
+/** The version stands before or after the line's name. Bedrock adds a context window, and routers a mode. */
+const NAME = new RegExp(`^claude-(?:${VERSION}-)?([a-z]+)(?:-${VERSION})?(?:-(?:\\d+[km]|[a-z]+))*$`);
+
+const formatFor = sharedByRules(claudeFormat);
+
+export const claude: Provider = {
+  maker: 'Anthropic',
+  current: [
+    'claude-opus-5-5',
+    'claude-sonnet-5-5',
+    'claude-fable-5-1',
+    'claude-opus-5',
+    'claude-sonnet-5',
+    'claude-opus-4-8',
+    'claude-sonnet-4-6',
+    'claude-haiku-4-5',
+  ],
+  textCaveat: {
+    code: 'fitted',
+    message:
+      'Anthropic publishes no tokenizer. This one is fitted to its counts, and gives that of every recorded text.',
+  },
+  modelNamed(name) {
+    const [, earlyMajor, earlyMinor, line, major = earlyMajor, minor = earlyMinor] = NAME.exec(name) ?? [];
+    const version = versionOf(major, minor);
+    // A line that is not known yet must at least have a version that could be its own.
+    const newest = line && Object.hasOwn(NEWEST, line) ? NEWEST[line] : undefined;
+    if (!line || version < 3 || (!newest && (major === undefined || version < 5))) return undefined;
+    const number = major === undefined ? [] : Number(minor) ? [major, minor] : [major];
+    const rules = rulesFor(FIRST, CHANGES, version, [line]);
+    return {
+      id: ['claude', ...(version < 4 ? [...number, line] : [line, ...number])].join('-'),
+      label: `Claude ${capitalised(line)} ${number.join('.')}`.trim(),
+      vocabulary: rules.vocabulary,
+      format: formatFor(rules),
+      isNewer: version > (newest ?? 0),
+    };
+  },
+};

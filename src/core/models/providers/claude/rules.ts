@@ -1,0 +1,91 @@
+import type { Change } from '../provider';
+
+/** What Anthropic bills beside the text. Every number is in tokens, but for an image's side. */
+export interface Rules {
+  vocabulary: 'claude-v3' | 'claude-v4.7';
+  /** Turns are marked with text, whose colon and blank line run into what is said. Later they have markers. */
+  hasTextFrame: boolean;
+  /** Beside the turns and the opening of the reply. */
+  request: number;
+  /** Each turn, and the opening of the reply. */
+  turn: number;
+  /** Text that Anthropic puts first, even with no tools, sets the system text off. */
+  setsOffSystem: boolean;
+  trimsLastTurn: boolean;
+  /** A turn that has calls. */
+  calls: number;
+  /** Having tools: if the model may choose to call none, and if it must call one. */
+  preamble: [auto: number, any: number];
+  /** The same, if it may choose but call only one at a time. */
+  serialPreamble?: number;
+  /** Having a deferred tool, and each reference to one. */
+  deferred: [any: number, reference: number];
+  /** By the start of a tool's type. */
+  builtInTools: Record<string, number>;
+  /** Thinking that is `enabled`. */
+  thinking: number;
+  thinkingBlock: number;
+  keepsOldThinking: boolean;
+  showsWholeThinking: boolean;
+  outputSchema: number;
+  image: { longestSide: number; mostTokens: number };
+}
+
+const BUILT_IN_TOOLS = { bash: 244, text_editor: 700, computer: 1325, memory: 1069, tool_search: 264 };
+
+export const FIRST: Rules = {
+  vocabulary: 'claude-v3',
+  hasTextFrame: true,
+  request: 1,
+  turn: 3,
+  setsOffSystem: false,
+  trimsLastTurn: false,
+  calls: 3,
+  preamble: [264, 340],
+  deferred: [0, 9],
+  builtInTools: BUILT_IN_TOOLS,
+  thinking: 29,
+  thinkingBlock: 7,
+  keepsOldThinking: false,
+  showsWholeThinking: true,
+  outputSchema: 110,
+  image: { longestSide: 1568, mostTokens: 1568 },
+};
+
+/** For a new model, add what differs as a last row, and raise `NEWEST`. Anthropic documents the preambles. */
+export const CHANGES: Change<Rules>[] = [
+  { from: 3, only: 'opus', preamble: [530, 281] },
+  { from: 3, only: 'sonnet', preamble: [159, 235] },
+  { from: 3.5, only: 'haiku', preamble: [264, 355] },
+  { from: 3.5, only: 'sonnet', preamble: [294, 261] },
+  { from: 3.7, preamble: [313, 315] },
+  { from: 4, showsWholeThinking: false },
+  { from: 4, until: 4.7, serialPreamble: 288 },
+  { from: 4.5, preamble: [496, 588] },
+  { from: 4.5, only: 'opus', keepsOldThinking: true },
+  { from: 4.6, preamble: [497, 589], setsOffSystem: true, thinkingBlock: 14, keepsOldThinking: true },
+  {
+    from: 4.7,
+    vocabulary: 'claude-v4.7',
+    turn: 5,
+    calls: -1,
+    preamble: [675, 804],
+    builtInTools: { ...BUILT_IN_TOOLS, bash: 325 },
+    thinking: 0,
+    outputSchema: 137,
+    image: { longestSide: 2576, mostTokens: 4784 },
+  },
+  { from: 4.8, hasTextFrame: false, request: 2, turn: 2, calls: -19, preamble: [290, 410], deferred: [93, 12] },
+  { from: 5, only: 'sonnet', preamble: [354, 474] },
+  { from: 5, only: 'opus', preamble: [286, 406], trimsLastTurn: true },
+  { from: 5.1, request: 4, preamble: [286, 406], trimsLastTurn: true },
+];
+
+/** The newest version of each line that the rules were fitted to. */
+export const NEWEST: Record<string, number> = { fable: 5.1, opus: 5.5, sonnet: 5.5, haiku: 4.5 };
+
+/** The same for every version. */
+export const COSTS = { callOrArgument: 6, error: 4, image: 3, namedChoice: 2, outputProperty: 7, patchSide: 28 };
+
+/** The percentage of recorded requests that come within 3 tokens or 1%. */
+export const CLOSENESS = 92;

@@ -1,0 +1,100 @@
+import type { Block, Call, Reasoning, Result, Tool } from '../../../request/request';
+import { printJson } from '../../../template/python/print';
+import { claim, isStr, join, slice, type Str, textOf } from '../../../template/python/traced';
+import type { Passage } from '../../formats/prompt';
+import { caption, estimate, foreignTo, free, hiddenReasoning, imageCaptions, type Piece } from '../pieces';
+import { flatten, textsIn, type Turn } from '../turns';
+import { COSTS, type Rules } from './rules';
+import { declarationOf } from './tools';
+
+const LABELS = { system: 'System', user: 'Human', assistant: 'Assistant' };
+/** The colon and the blank line of a text frame, which are among a turn's own tokens. */
+const FRAME_TEXT = 2;
+
+/** What a turn's layout depends on, beside the turn. */
+export interface Place {
+  rules: Rules;
+  keepsThinking: boolean;
+  isOnly: boolean;
+  tools: Tool[];
+}
+
+export function turnPassage(turn: Turn, place: Place): Passage {
+  const { rules } = place;
+  const { part } = turn.items[0]!;
+  const { blocks } = turn;
+  const charges: Piece[] = turn.items.flatMap((item) => foreignTo('Anthropic', item));
+  const said = turn.items.map((item) => join(textsIn(item.blocks)));
+  const text = paragraphs([resultsText(turn, place, charges), ...said, callsText(turn.calls, rules, charges)]);
+  const own = place.isOnly ? trimmed(text, rules) : text;
+  const label = LABELS[turn.speaker];
+  const framed = rules.hasTextFrame
+    ? [caption(label, rules.turn - FRAME_TEXT, part), { text: claim(join([': ', own, '\n\n']), part) }]
+    : [caption(`${label}: `, rules.turn, part), { text: claim(own, part) }, caption('\n\n')];
+  const thinking = blocks.flatMap((block) => (block.type === 'reasoning' ? thinkingPieces(block, place) : []));
+  return [...thinking, ...framed, ...imageCaptions(blocks, '\n\n'), ...charges];
+}
+
+export function paragraphs(texts: Str[]): Str {
+  return join(
+    texts.filter((text) => textOf(text) !== ''),
+    '\n\n',
+  );
+}
+
+function trimmed(text: Str, { hasTextFrame, trimsLastTurn }: Rules): Str {
+  const whole = textOf(text);
+  let end = whole.length;
+  while (trimsLastTurn && /[\t-\r ]/.test(whole.charAt(end - 1))) end--;
+  return slice(text, hasTextFrame && whole.startsWith(' ') ? 1 : 0, end);
+}
+
+function callsText(calls: Call[], rules: Rules, charges: Piece[]): Str {
+  if (calls.length === 0) return '';
+  const invocations = calls.map(({ name, part, arguments: given }) => {
+    charges.push({ tokens: COSTS.callOrArgument * (given.size + 1), origin: part });
+    const parameters = Array.from(given, ([key, value]) =>
+      join([`<parameter name="${key}">`, isStr(value) ? value : printJson(value), '</parameter>\n']),
+    );
+    return claim(join([`<invoke name="${name}">\n`, join(parameters), '</invoke>\n']), part);
+  });
+  // The wrapper goes with the first call, whose own tokens outweigh a constant below zero.
+  const origin = calls[0]!.part;
+  charges.push({ tokens: rules.calls, origin });
+  return claim(join(['<function_calls>\n', join(invocations), '</function_calls>']), origin);
+}
+
+function resultsText({ results, answered }: Turn, place: Place, charges: Piece[]): Str {
+  if (results.length === 0) return '';
+  const outputOf = ({ blocks, isError, part }: Result): Str => {
+    const text = join(flatten(blocks).map((block) => blockText(block, place, charges)));
+    if (isError) charges.push({ tokens: COSTS.error, origin: part });
+    return isError ? join(['<error>', text, '</error>']) : text;
+  };
+  const listed = (result: Result, index: number): Str =>
+    claim(
+      join([`<result>\n<name>${answered[index]}</name>\n<output>`, outputOf(result), '</output>\n</result>\n']),
+      result.part,
+    );
+  const inner = results.length === 1 ? outputOf(results[0]!) : join(['\n', join(results.map(listed))]);
+  return claim(join(['<function_results>', inner, '</function_results>']), results[0]!.part);
+}
+
+function blockText(block: Block, { tools, rules }: Place, charges: Piece[]): Str {
+  if (block.type === 'text') return block.text;
+  const tool = block.type === 'tool-reference' && tools.find(({ part }) => part.label === block.name);
+  if (!tool) return '';
+  charges.push({ tokens: rules.deferred[1], origin: block.part });
+  return claim(textOf(declarationOf(tool)), block.part);
+}
+
+function thinkingPieces(block: Reasoning, { rules, keepsThinking }: Place): Piece[] {
+  const { part, text, sealed = '', author } = block;
+  if (author !== 'Anthropic') return [];
+  if (!keepsThinking) return [free(part, 'This model drops thinking from before the last question.')];
+  const opening = caption('Thinking: ', rules.thinkingBlock, part);
+  if (!text.text) return [opening, hiddenReasoning(block, 0.4 * (sealed.length - 300)), caption('\n\n')];
+  const pieces = [opening, { text }, caption('\n\n')];
+  if (rules.showsWholeThinking) return pieces;
+  return [...pieces, estimate(part, 0, 'This is an estimate: the text may be a summary of longer thinking.')];
+}

@@ -1,0 +1,40 @@
+import { capitalised, type Provider, rulesFor, sharedByRules, versionOf } from '../provider';
+import { geminiFormat, type RulesByHost } from './format';
+import { CHANGES, FIRST, NEWEST } from './rules';
+
+const NAME = /^gemini(?:-(\d{1,2})(?:[-.](\d{1,2}))?)?-((?:pro|flash|ultra)(?:-[a-z0-9]+)*)$/;
+const OTHER_MEDIA = /-(?:audio|live|tts|image)\b/;
+
+const formatFor = sharedByRules<RulesByHost>(geminiFormat);
+
+export const gemini: Provider = {
+  maker: 'Google',
+  current: [
+    'gemini-3.7-flash',
+    'gemini-3.5-flash',
+    'gemini-3.5-flash-lite',
+    'gemini-3.1-pro-preview',
+    'gemini-2.5-pro',
+    'gemini-2.5-flash',
+  ],
+  textCaveat: {
+    code: 'fitted',
+    message:
+      "Google publishes no tokenizer for Gemini. This is Gemma 3's, which gives the counts that it reports for texts.",
+  },
+  modelNamed(name, isVertex) {
+    const [, major, minor, rest] = NAME.exec(name.replace(/^vertex_ai\//, '').replace(/-00\d$/, '')) ?? [];
+    if (!rest || OTHER_MEDIA.test(rest)) return undefined;
+    const onVertex = isVertex || name.startsWith('vertex_ai/');
+    const version = versionOf(major, minor);
+    const number = major === undefined ? [] : [minor === undefined ? major : `${major}.${minor}`];
+    const on = (host: string): RulesByHost['vertex'] => rulesFor(FIRST, CHANGES, version, [host]);
+    return {
+      id: (onVertex ? 'vertex_ai/' : '') + ['gemini', ...number, rest].join('-'),
+      label: ['Gemini', ...number, ...rest.split('-').map(capitalised)].join(' ') + (onVertex ? ' on Vertex AI' : ''),
+      vocabulary: 'gemma-3',
+      format: formatFor({ usual: on(onVertex ? 'vertex' : 'developer'), vertex: on('vertex') }),
+      isNewer: version > NEWEST,
+    };
+  },
+};

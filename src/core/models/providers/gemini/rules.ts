@@ -1,0 +1,34 @@
+import type { Change } from '../provider';
+
+/** How Google lays a request out, and what it bills beside the text. */
+export interface Rules {
+  /** How functions, calls and results are written. */
+  notation: 'strings' | 'python' | 'braces';
+  /** Each content, and the system instruction. */
+  content: number;
+  /** An image is cut into tiles, costs the same at any size, or fills a grid. */
+  image: 'tiles' | 'flat' | 'grid';
+  /** A thought signature's hidden tokens, by its length. Absent where it is usually not billed. */
+  signature?: { perCharacter: number; less: number };
+  keepsOldSignatures: boolean;
+}
+
+export const FIRST: Rules = { notation: 'strings', content: 0, image: 'tiles', keepsOldSignatures: false };
+
+/** For a new model, add what differs as a last row, and raise `NEWEST`. The host is `developer` or `vertex`. */
+export const CHANGES: Change<Rules>[] = [
+  { from: 2.5, only: 'developer', notation: 'python', content: 1, image: 'flat' },
+  { from: 2.5, until: 3, only: 'vertex', signature: { perCharacter: 0.25, less: 50 } },
+  { from: 3, image: 'grid' },
+  { from: 3, only: 'developer', notation: 'braces', signature: { perCharacter: 0.205, less: 25 } },
+  { from: 3.5, keepsOldSignatures: true },
+];
+
+/** The newest version that the rules were fitted to. */
+export const NEWEST = 3.7;
+
+/** An image's tokens: of a tile, at low resolution before 3, and the most of a grid by its resolution. */
+export const IMAGES = { tile: 258, low: 64, grid: { low: 280, medium: 560, high: 1120, ultra_high: 2240 } };
+
+/** The percentage of recorded requests that come within 3 tokens or 1%. */
+export const CLOSENESS = 94;

@@ -1,0 +1,42 @@
+import { toStr } from '../../../template/python/print';
+import { claim, isStr, type Origin, textOf } from '../../../template/python/traced';
+import { Dict, type Value } from '../../../template/python/values';
+import { caption, type Piece } from '../pieces';
+import type { Schema } from '../schema';
+import { type Notation, typeOf } from './notation';
+
+/** No layout is billed, only the strings that a function, call or result is made of. */
+export const strings: Notation = {
+  declaration: ({ name, description, parameters, response }, origin) => [
+    ...words([name, description], origin),
+    ...schemaPieces(parameters, origin),
+    ...schemaPieces(response, origin),
+    caption('\n'),
+  ],
+  call: (name, given, origin) => [...words([name], origin), ...valuePieces(given, origin)],
+  result: (name, response, origin) => [...words([name], origin), ...valuePieces(response, origin)],
+};
+
+function words(texts: string[], origin: Origin): Piece[] {
+  return texts.flatMap((text) => (text ? [{ text: claim(text, origin) }, caption(' ')] : []));
+}
+
+export function schemaPieces(schema: Schema | undefined, origin: Origin): Piece[] {
+  if (!schema) return [];
+  const { description, keywords, required, items, properties } = schema;
+  const type = typeOf(schema);
+  const values = [keywords.get('format') ?? '', keywords.get('default') ?? '', ...(schema.enum ?? [])];
+  return [
+    ...(type ? [caption(`${type} `, 1, origin)] : []),
+    ...words([description, ...values.map((value) => textOf(toStr(value))), ...required], origin),
+    ...schemaPieces(items, origin),
+    ...properties.flatMap(([key, field]) => [...words([key], origin), ...schemaPieces(field, origin)]),
+  ];
+}
+
+function valuePieces(value: Value, origin: Origin): Piece[] {
+  if (isStr(value)) return words([textOf(value)], origin);
+  if (Array.isArray(value)) return value.flatMap((item) => valuePieces(item, origin));
+  if (!(value instanceof Dict)) return [caption(`${textOf(toStr(value))} `, 1, origin)];
+  return [...value].flatMap(([key, held]) => [...words([`${key}`], origin), ...valuePieces(held, origin)]);
+}

@@ -1,0 +1,77 @@
+import type { Request } from '../../../request/request';
+import { textOf } from '../../../template/python/traced';
+import { Fixture, type Format, type Passage, type Prompt, remember, type Remembered } from '../../formats/prompt';
+import { chargeForImage, estimate, type Piece } from '../pieces';
+import { fittedCaveat } from '../provider';
+import { sameStep, turnsOf } from '../turns';
+import { imageCharge } from './images';
+import { CLOSENESS, COSTS, type Rules } from './rules';
+import { choicePassage, responseFormatOf, toolsPassage } from './tools';
+import { opening, turnPassage } from './turn';
+
+const PRO_MODE = new Fixture('pro mode');
+
+export function gptFormat(rules: Rules): Format {
+  return {
+    caveat: fittedCaveat('OpenAI', CLOSENESS),
+    imageRule: ({ size, detail }) => chargeForImage(size, (known) => imageCharge(known, detail, rules)),
+    layOut: (request) => layOut(request, rules),
+  };
+}
+
+/** Tools and an output schema end the first system message, or are one of their own. */
+function layOut(request: Request, rules: Rules): Prompt {
+  const { items, settings, dialect } = request;
+  const tools = request.tools.filter(({ definition, part }) => definition && !part.unread);
+  if (items.length === 0 && request.tools.length === 0) return { passages: [] };
+  const turns = turnsOf(items, sameStep);
+  const isResponses = dialect === 'responses';
+  const hasSystem = turns[0]?.speaker === 'system';
+  const format = responseFormatOf(settings.output);
+
+  const declarations: Passage[] = [];
+  if (tools.length > 0) {
+    const ownMessage = hasSystem || isResponses ? 0 : rules.reasons ? 1 : COSTS.systemMessage;
+    const constant = rules.tools[isResponses ? 1 : 0] + ownMessage;
+    declarations.push(
+      remember(holderFor(tools[0]!), [rules, constant, ...tools], () => toolsPassage(tools, rules, constant)),
+    );
+  }
+  if (format) {
+    const origin = settings.output!.part;
+    const isAlone = !isResponses && tools.length === 0;
+    const pieces: Piece[] = [...format.pieces];
+    if (!isAlone) pieces.push({ tokens: isResponses && rules.reasons ? 0 : 1, origin });
+    else if (!hasSystem) pieces.push({ tokens: COSTS.systemMessage, origin });
+    if (isAlone && !rules.reasons) pieces.push({ tokens: 2, origin }, { text: format.name });
+    declarations.push(pieces);
+  }
+
+  const keepsAll = rules.keepsOldReasoning && settings.reasoningContext !== 'current_turn';
+  const lastQuestion = keepsAll ? -1 : turns.findLastIndex(({ isQuestion }) => isQuestion);
+  const isStored = settings.isStored !== false;
+  const formatName = format && !isResponses ? textOf(format.name) : undefined;
+  const passages = turns.map((turn, index) => {
+    const keepsReasoning = turn.hasReasoning && index > lastQuestion;
+    const isFollowed = index === 0 && hasSystem && !isResponses && declarations.length > 0;
+    return remember(turn, [rules, isResponses, isStored, keepsReasoning, isFollowed, formatName, turn.answered], () =>
+      turnPassage(turn, { rules, isResponses, isStored, keepsReasoning, isFollowed, formatName }),
+    );
+  });
+  passages.splice(hasSystem ? 1 : 0, 0, ...declarations);
+
+  if (!request.isExample || turns.at(-1)?.speaker !== 'assistant')
+    passages.push([opening('assistant', rules, rules.reasons ? 2 : 3)]);
+  if (tools.length > 0) passages.push(choicePassage(settings, tools, rules, isResponses));
+  if (settings.reasoningMode === 'pro')
+    passages.push([estimate(PRO_MODE, 1500, 'This is an estimate: pro mode was seen to add 1,500 to 4,000 tokens.')]);
+  return { passages };
+}
+
+const holders = new WeakMap<object, Remembered>();
+
+/** The first tool's own memo holds its declaration. */
+function holderFor(tool: object): Remembered {
+  if (!holders.has(tool)) holders.set(tool, {});
+  return holders.get(tool)!;
+}

@@ -1,0 +1,51 @@
+import { capitalised, type Provider, rulesFor, sharedByRules, versionOf } from '../provider';
+import { gptFormat } from './format';
+import { CHANGES, FIRST, NEWEST, VERSIONS } from './rules';
+
+const NAME = /^(gpt-4o|o[1-9]|codex(?=-mini)|gpt-(\d{1,2})(?:\.(\d{1,2}))?)((?:-[a-z0-9]+)*)$/;
+const EMBEDDING = /^text-embedding-(?:3-small|3-large|ada-002)$/;
+const OTHER_MEDIA = /-(?:audio|realtime|transcribe|tts|image)\b/;
+const SIZES = ['mini', 'nano'];
+
+const formatFor = sharedByRules(gptFormat);
+
+export const gpt: Provider = {
+  maker: 'OpenAI',
+  current: [
+    'gpt-5.6-sol',
+    'gpt-5.6-terra',
+    'gpt-5.6-luna',
+    'gpt-5.5',
+    'gpt-5.4',
+    'gpt-5.4-mini',
+    'gpt-5',
+    'gpt-5-mini',
+    'gpt-4.1',
+    'gpt-4o',
+    'gpt-4o-mini',
+    'o3',
+    'o4-mini',
+  ],
+  modelNamed(name) {
+    if (EMBEDDING.test(name))
+      return { id: name, label: name, vocabulary: FIRST.vocabulary, format: formatFor(FIRST), isNewer: false };
+    // Azure's names have no full stop, and ChatGPT's model is GPT-4o.
+    const id = name.replace(/^gpt-35\b/, 'gpt-3.5').replace(/^(gpt-[45])-(\d)\b/, '$1.$2');
+    const [, series, major, minor, rest = ''] = NAME.exec(id.replace(/^chatgpt-/, 'gpt-')) ?? [];
+    const version = VERSIONS[series ?? ''] ?? versionOf(major, minor);
+    if (!series || version < 3.5 || OTHER_MEDIA.test(rest)) return undefined;
+    const words = rest.split('-').slice(1);
+    const rules = rulesFor(FIRST, CHANGES, version, words);
+    const label = [
+      series.replace('gpt', 'GPT'),
+      ...words.map((word) => (SIZES.includes(word) ? word : capitalised(word))),
+    ];
+    return {
+      id,
+      label: series.startsWith('gpt') ? label.join(' ') : id,
+      vocabulary: rules.vocabulary,
+      format: formatFor(rules),
+      isNewer: version > NEWEST,
+    };
+  },
+};

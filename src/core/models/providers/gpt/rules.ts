@@ -1,0 +1,94 @@
+import type { Change } from '../provider';
+
+/** An image costs a base and so much a tile, or so much a patch. */
+export type ImageRules = { base: number; tile: number } | { multiplier: number };
+
+/** A number of tokens in Chat Completions, and in Responses. */
+export type ByApi = [chat: number, responses: number];
+
+/** What OpenAI bills beside the text. */
+export interface Rules {
+  vocabulary: 'cl100k_base' | 'o200k_base';
+  /** It reasons, and its replies name a channel. */
+  reasons: boolean;
+  /** The declarations of tools stand between a heading and an ending that are billed as text. */
+  hasToolHeading: boolean;
+  /** Having tools, beside their text. */
+  tools: ByApi;
+  /** A call, beside its name and arguments. */
+  call: ByApi;
+  /** Several calls in Chat Completions and their results, beside their text. */
+  parallelCalls: number;
+  /** Responses writes arguments anew, names a result as it does a call, and bundles several calls. */
+  rewritesCalls: boolean;
+  /** `parallel_tool_calls: false` in Responses. */
+  serialCalls: number;
+  keepsOldReasoning: boolean;
+  image: ImageRules;
+  /** By an image's `detail`: the most patches, and the longest side. */
+  patchLimits: Record<'auto' | 'high' | 'original', [patches: number, side: number]>;
+}
+
+const EARLY: [number, number] = [1536, 65_535];
+const HIGH: [number, number] = [2500, 2048];
+const ORIGINAL: [number, number] = [10_000, 6000];
+const UNSHRUNK: [number, number] = [30_000, 65_535];
+
+export const FIRST: Rules = {
+  vocabulary: 'cl100k_base',
+  reasons: false,
+  hasToolHeading: true,
+  tools: [-1, -3],
+  call: [7, 5],
+  parallelCalls: 20,
+  rewritesCalls: false,
+  serialCalls: 0,
+  keepsOldReasoning: false,
+  image: { base: 85, tile: 170 },
+  patchLimits: { auto: EARLY, high: EARLY, original: EARLY },
+};
+
+/** Where GPT-4o and the o-series stand among the numbered versions. */
+export const VERSIONS: Record<string, number> = { 'gpt-4o': 4.05, o1: 4.91, o3: 4.93, o4: 4.94, codex: 4.94 };
+
+/** For a new model, add what differs as a last row, and raise `NEWEST`. */
+export const CHANGES: Change<Rules>[] = [
+  { from: 4.05, vocabulary: 'o200k_base' },
+  { from: 4.05, until: 4.1, only: 'mini', image: { base: 2833, tile: 5667 } },
+  { from: 4.1, only: 'mini', image: { multiplier: 1.62 } },
+  { from: 4.1, only: 'nano', image: { multiplier: 2.46 } },
+  { from: 4.91, reasons: true, tools: [3, 0], call: [7, 11], image: { base: 75, tile: 150 } },
+  { from: 4.94, call: [10, 11], image: { multiplier: 1.72 } },
+  {
+    from: 5,
+    hasToolHeading: false,
+    tools: [95, 14],
+    call: [13, 11],
+    parallelCalls: 26,
+    image: { base: 70, tile: 140 },
+  },
+  { from: 5, only: 'mini', image: { multiplier: 1.2 } },
+  { from: 5, only: 'nano', image: { multiplier: 1.5 } },
+  { from: 5, until: 5.1, only: 'nano', serialCalls: 78 },
+  { from: 5.2, call: [13, 12], rewritesCalls: true, image: { multiplier: 1.2 } },
+  { from: 5.4, patchLimits: { auto: HIGH, high: HIGH, original: ORIGINAL } },
+  { from: 5.5, patchLimits: { auto: ORIGINAL, high: HIGH, original: ORIGINAL } },
+  { from: 5.6, keepsOldReasoning: true, patchLimits: { auto: UNSHRUNK, high: HIGH, original: UNSHRUNK } },
+];
+
+/** The newest version that the rules were fitted to. */
+export const NEWEST = 5.6;
+
+/** The same for every version. */
+export const COSTS = {
+  result: 5,
+  rewrittenResult: 6,
+  bundle: 16,
+  storedCall: 3,
+  namedChoice: 7,
+  noChoice: 1,
+  systemMessage: 4,
+};
+
+/** The percentage of recorded requests that come within 3 tokens or 1%. */
+export const CLOSENESS = 97;

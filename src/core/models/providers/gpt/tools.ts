@@ -1,0 +1,91 @@
+import { names } from '../../../request/fields';
+import type { Output, Settings, Tool } from '../../../request/request';
+import { jsonPrinter } from '../../../template/python/print';
+import { claim, isStr, join, type Str, textOf } from '../../../template/python/traced';
+import { Dict, type Value } from '../../../template/python/values';
+import { Fixture, type Passage, remember, type Segment } from '../../formats/prompt';
+import { caption, declaredBy, estimate, type Piece } from '../pieces';
+import { readSchema } from '../schema';
+import { comment, declaration } from './declarations';
+import { COSTS, type Rules } from './rules';
+
+const PREAMBLE = new Fixture('tool preamble');
+const CHOICE = new Fixture('tool choice');
+
+/** What OpenAI enforces in an output schema, and does not show the model. */
+const ENFORCED = names(`
+  required $schema default format pattern minLength maxLength minItems maxItems minimum maximum exclusiveMinimum
+  exclusiveMaximum multipleOf`);
+const BY_NAME = names('properties $defs definitions');
+
+const printAscii = jsonPrinter({ separators: [',', ':'], ensureAscii: true });
+
+/** One function's text, and any doubts about it. */
+function declare(tool: Tool): Passage {
+  const { part, name, description, parameters } = declaredBy(tool)!;
+  const { schema, doubts } = readSchema(parameters, part);
+  if (tool.type === 'custom')
+    doubts.push(estimate(part, 0, 'This is an estimate: a custom tool is counted as a function.'));
+  return [{ text: claim(declaration(name, description, schema), part) }, ...doubts];
+}
+
+export function toolsPassage(tools: Tool[], rules: Rules, constant: number): Passage {
+  const declared = tools.map((tool) => remember(tool, [declare], () => declare(tool)));
+  const texts = join(
+    declared.map(([segment]) => (segment as Segment).text),
+    '\n\n',
+  );
+  const [heading, ending] = rules.hasToolHeading
+    ? ['# Tools\n\n## functions\n\nnamespace functions {\n\n', '\n\n} // namespace functions']
+    : ['\n', ''];
+  const note = 'OpenAI adds this around the tools, and does not publish its text.';
+  return [
+    { tokens: constant, origin: PREAMBLE, note, caption: rules.hasToolHeading ? undefined : '[tool preamble]' },
+    { text: claim(join([heading, texts, ending]), PREAMBLE) },
+    caption('\n\n'),
+    ...declared.flatMap((pieces) => pieces.slice(1)),
+  ];
+}
+
+export function choicePassage(
+  { toolChoice, parallelCalls }: Settings,
+  tools: Tool[],
+  rules: Rules,
+  isResponses: boolean,
+): Passage {
+  if (rules.reasons)
+    return isResponses && parallelCalls === false && rules.serialCalls > 0
+      ? [{ tokens: rules.serialCalls, origin: CHOICE }]
+      : [];
+  if (toolChoice?.mode === 'none') return [{ tokens: COSTS.noChoice, origin: CHOICE }];
+  const isForced = isResponses && toolChoice?.mode === 'required' && tools.length === 1;
+  const name = isForced ? tools[0]!.part.label : toolChoice?.name;
+  return name === undefined ? [] : [caption(' to=', COSTS.namedChoice, CHOICE), { text: claim(name, CHOICE) }];
+}
+
+/** The schema that a reply must follow. */
+export interface ResponseFormat {
+  name: Str;
+  pieces: Piece[];
+}
+
+export function responseFormatOf(output: Output | undefined): ResponseFormat | undefined {
+  if (!output?.part) return undefined;
+  const { part, format } = output;
+  const described = format.get('json_schema');
+  const fields = described instanceof Dict ? described : format;
+  const [name, description] = ['name', 'description'].map((key) => textOf([fields.get(key)].find(isStr) ?? ''));
+  const schema = textOf(printAscii(shown(fields.get('schema') ?? fields)));
+  const text = claim(`# Response Formats\n\n## ${name}\n\n${comment(description!)}${schema}`, part);
+  return { name: claim(name!, part), pieces: [{ text }, caption('\n\n')] };
+}
+
+function shown(value: Value, holdsNames = false): Value {
+  if (Array.isArray(value)) return value.map((item) => shown(item));
+  if (!(value instanceof Dict)) return value;
+  const kept = [...value].filter(
+    ([key, held]) =>
+      holdsNames || !(ENFORCED.has(`${key}`) || (key === 'additionalProperties' && typeof held === 'boolean')),
+  );
+  return new Dict(kept.map(([key, held]) => [key, shown(held, !holdsNames && BY_NAME.has(`${key}`))]));
+}

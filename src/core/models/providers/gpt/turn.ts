@@ -1,0 +1,131 @@
+import { parseJson } from '../../../json/parse';
+import type { Call, Item, Reasoning, Result } from '../../../request/request';
+import { toValue } from '../../../request/values';
+import { jsonPrinter, printJson } from '../../../template/python/print';
+import { claim, derive, join, type Origin, type Str, textOf } from '../../../template/python/traced';
+import type { Passage } from '../../formats/prompt';
+import { caption, foreignTo, free, hiddenReasoning, imageCaptions, type Piece } from '../pieces';
+import { flatten, textsIn, type Turn } from '../turns';
+import { compact } from './declarations';
+import { COSTS, type Rules } from './rules';
+
+/** What a turn's layout depends on, beside the turn. */
+export interface Place {
+  rules: Rules;
+  isResponses: boolean;
+  isStored: boolean;
+  keepsReasoning: boolean;
+  /** Tools or a schema follow its text, after a blank line. */
+  isFollowed: boolean;
+  /** The name of the output schema, to which earlier replies are addressed. */
+  formatName: string | undefined;
+}
+
+const printAscii = jsonPrinter({ ensureAscii: true });
+
+export function opening(role: string, { reasons }: Rules, tokens: number, origin?: Origin): Piece {
+  return caption(reasons ? `<|start|>${role}<|message|>` : `<|im_start|>${role}<|im_sep|>`, tokens, origin);
+}
+
+function closing({ reasons }: Rules, origin: Origin): Piece {
+  return caption(reasons ? '<|end|>\n' : '<|im_end|>\n', 1, origin);
+}
+
+export function turnPassage(turn: Turn, place: Place): Passage {
+  return [
+    ...turn.blocks.flatMap((block) => (block.type === 'reasoning' ? reasoningPieces(block, place) : [])),
+    ...resultPieces(turn, place),
+    ...turn.items.flatMap((item) => [...messagePieces(item, place), ...foreignTo('OpenAI', item)]),
+    ...callPieces(turn.calls, place),
+  ];
+}
+
+function messagePieces({ part, role, name, blocks }: Item, { rules, isFollowed, formatName }: Place): Piece[] {
+  const own = blocks.filter(({ type }) => type === 'text' || type === 'image');
+  if (own.length === 0 && blocks.length > 0) return [];
+  const isReply = role === 'assistant';
+  const pieces = [opening(role, rules, isReply && rules.reasons ? 5 : 3, part)];
+  if (name) pieces.push({ text: claim(join([':', name]), part) }, caption('\n'));
+  if (isReply && formatName !== undefined)
+    pieces.push(caption('to=', 2, part), { text: claim(formatName, part) }, caption('\n'));
+  const text = claim(join([...textsIn(own), isFollowed ? '\n\n' : '']), part);
+  return [...pieces, { text }, ...imageCaptions(own), closing(rules, part)];
+}
+
+function reasoningPieces(block: Reasoning, { keepsReasoning }: Place): Piece[] {
+  if (block.author !== 'OpenAI') return [];
+  if (!keepsReasoning) return [free(block.part, 'This model drops reasoning from before the last question.')];
+  // One that is given by its id alone stays unread.
+  return block.sealed ? [hiddenReasoning(block, (block.sealed.length - 930) / 6.2), caption('\n')] : [];
+}
+
+function argumentsOf({ written, arguments: given }: Call, isVerbatim: boolean): string {
+  return written && (isVerbatim || !written.object) ? written.text : compact(given);
+}
+
+/** A message to or from a tool, of which `tokens` are neither its name nor its text. */
+function exchanged(header: string, name: string, text: Str, tokens: number, rules: Rules, part: Origin): Piece[] {
+  return [
+    caption(`${rules.reasons ? '<|start|>' : '<|im_start|>'}${header}`, tokens - 2, part),
+    { text: claim(name, part) },
+    caption(rules.reasons ? '<|message|>' : '<|im_sep|>', 1, part),
+    { text: claim(text, part) },
+    closing(rules, part),
+  ];
+}
+
+function callPieces(calls: Call[], { rules, isResponses, isStored }: Place): Piece[] {
+  if (calls.length > 1 && (!isResponses || rules.rewritesCalls)) {
+    const { part } = calls[0]!;
+    const uses = calls.map((call) =>
+      claim(`{"recipient_name":"functions.${call.name}","parameters":${argumentsOf(call, false)}}`, call.part),
+    );
+    const tokens = isResponses ? COSTS.bundle : rules.parallelCalls - COSTS.result;
+    return exchanged(
+      'assistant to=multi_tool_use.parallel',
+      '',
+      join(['{"tool_uses":[', join(uses, ','), ']}']),
+      tokens,
+      rules,
+      part,
+    );
+  }
+  return calls.flatMap((call) => {
+    const isKnown = isResponses && !rules.reasons && isStored && calls.length === 1 && call.storedId !== undefined;
+    const tokens = rules.call[isResponses ? 1 : 0] + (isKnown ? COSTS.storedCall : 0);
+    const text = argumentsOf(call, isResponses && !rules.rewritesCalls);
+    return exchanged('assistant to=', `functions.${call.name}`, text, tokens, rules, call.part);
+  });
+}
+
+function resultPieces({ results, answered }: Turn, { rules, isResponses }: Place): Piece[] {
+  const textIn = ({ blocks }: Result): Str => join(textsIn(flatten(blocks)));
+  if (results.length > 1 && !isResponses) {
+    const list = join([
+      '[',
+      join(
+        results.map((result) => claim(listed(textIn(result)), result.part)),
+        ', ',
+      ),
+      ']',
+    ]);
+    return [
+      ...exchanged('multi_tool_use.parallel', '', list, COSTS.result, rules, results[0]!.part),
+      ...imageCaptions(results),
+    ];
+  }
+  const [prefix, tokens] =
+    isResponses && rules.rewritesCalls ? ['functions.', COSTS.rewrittenResult] : ['', COSTS.result];
+  return results.flatMap((result, index) => [
+    ...exchanged('', prefix + answered[index], textIn(result), tokens, rules, result.part),
+    ...imageCaptions(result.blocks),
+  ]);
+}
+
+/** One of several results: data if it is a JSON object or list, and otherwise a string. */
+function listed(text: Str): Str {
+  const { roots, error } = /^\s*[[{]/.test(textOf(text))
+    ? parseJson(textOf(text), { grammar: 'python' })
+    : { roots: [] };
+  return derive(text, textOf(!error && roots.length === 1 ? printAscii(toValue(roots[0]!)) : printJson(textOf(text))));
+}

@@ -1,0 +1,86 @@
+import type { Part } from '../../request/part';
+import type { Block, Item, Maker, Reasoning, Tool } from '../../request/request';
+import type { Origin } from '../../template/python/traced';
+import type { Dict, Value } from '../../template/python/values';
+import { formatCount } from '../../views/wording';
+import type { Charge, ImageCharge, Segment } from '../formats/prompt';
+import { flatten } from './turns';
+
+// What the providers' layouts are made of.
+
+export type Piece = Segment | Charge;
+
+/** Text that is shown in the prompt, and that costs what the rules say. */
+export function caption(text: string, tokens = 0, origin?: Origin): Charge {
+  return { caption: text, tokens, origin };
+}
+
+export function estimate(origin: Origin, tokens: number, note: string): Charge {
+  return { origin, tokens: Math.max(Math.round(tokens), 0), note, isEstimate: true };
+}
+
+/** Something that the provider is known not to bill. */
+export function free(origin: Origin, note: string): Charge {
+  return { origin, tokens: 0, note };
+}
+
+export function hiddenReasoning({ part }: Reasoning, tokens: number): Charge {
+  const charge = estimate(
+    part,
+    tokens,
+    'The reasoning is hidden, so this is an estimate from the length of its sealed form.',
+  );
+  return { ...charge, caption: '[hidden reasoning]' };
+}
+
+export function imageCaptions(blocks: Block[], after = ''): Charge[] {
+  return flatten(blocks).flatMap(({ type }) => (type === 'image' ? [caption(`[image]${after}`)] : []));
+}
+
+/** What only a router could pass on to this provider: another model's reasoning, or a speaker's long name. */
+export function foreignTo(maker: Maker, { blocks, name }: Item): Charge[] {
+  const parts = flatten(blocks).flatMap((block) =>
+    block.type === 'reasoning' && block.author !== maker && !block.part.unread && block.text.text ? [block.part] : [],
+  );
+  const origins: Origin[] = maker !== 'OpenAI' && typeof name === 'object' ? [...parts, name.origin!] : parts;
+  return origins.map((origin) =>
+    estimate(origin, 0, `${maker}'s API has no place for this, so it is taken as left out. A router may pass it on.`),
+  );
+}
+
+/** A tool that the body defines. */
+export interface Declared {
+  part: Part;
+  name: string;
+  description: string;
+  parameters: Value | undefined;
+}
+
+/** Nothing for a tool that the server defines. */
+export function declaredBy({ part, definition }: Tool): Declared | undefined {
+  if (!definition || part.unread) return undefined;
+  const fields = definition.get('function') as Dict;
+  const parameters = fields.get('parameters') ?? fields.get('input_schema') ?? fields.get('inputSchema');
+  return { part, name: part.label, description: part.text, parameters: parameters ?? undefined };
+}
+
+/** What an image that is given by its address is taken to be. */
+const USUAL_IMAGE = { width: 1024, height: 1024 };
+
+export type Size = typeof USUAL_IMAGE;
+
+export function chargeForImage(size: Size | undefined, rule: (size: Size) => ImageCharge): ImageCharge {
+  if (size) return rule(size);
+  const { tokens } = rule(USUAL_IMAGE);
+  const taken = `${USUAL_IMAGE.width} × ${USUAL_IMAGE.height}`;
+  return {
+    tokens,
+    how: `not fetched, taken as ${taken}`,
+    doubt: `An image given by URL is not fetched. It counts as one of ${taken}, ${formatCount(tokens)} tokens.`,
+  };
+}
+
+/** The start of an image's `how`, if the provider shrinks it. */
+export function shrunk(from: Size, to: Size): string {
+  return from.width === to.width && from.height === to.height ? '' : `shrunk to ${to.width} × ${to.height}, `;
+}

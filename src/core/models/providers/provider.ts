@@ -1,0 +1,55 @@
+import type { Caveat } from '../../basis';
+import type { Maker } from '../../request/request';
+import type { Format } from '../formats/prompt';
+import type { VocabularyName } from '../vocabularies';
+
+export interface Provider {
+  maker: Maker;
+  /** The ids of its current models, newest first. */
+  current: string[];
+  /** Why the count of a plain text is not exact. */
+  textCaveat?: Caveat;
+  modelNamed(
+    name: string,
+    isVertex: boolean,
+  ): { id: string; label: string; vocabulary: VocabularyName; format: Format; isNewer: boolean } | undefined;
+}
+
+/** A row of a provider's table: what differs from one version on, for every model or for those with a word in their name. */
+export type Change<Rules> = Partial<Rules> & { from: number; until?: number; only?: string };
+
+/** The first rules, with every change that applies made in order. */
+export function rulesFor<Rules>(first: Rules, changes: Change<Rules>[], version: number, words: string[]): Rules {
+  return changes.reduce(
+    (rules, { from, until, only, ...changed }) =>
+      version >= from && !(version >= until!) && (only === undefined || words.includes(only))
+        ? { ...rules, ...changed }
+        : rules,
+    first,
+  );
+}
+
+/** A version as a number that sorts, in which 5.10 comes after 5.9. */
+export function versionOf(major: string | undefined, minor = '0'): number {
+  return major === undefined ? Infinity : Number(`${major}.${minor.length > 1 ? `9${minor}` : minor}`);
+}
+
+/** Gives one format for equal rules, so that what it has laid out stays of use. */
+export function sharedByRules<Rules>(make: (rules: Rules) => Format): (rules: Rules) => Format {
+  const formats = new Map<string, Format>();
+  return (rules) => {
+    const key = JSON.stringify(rules);
+    if (!formats.has(key)) formats.set(key, make(rules));
+    return formats.get(key)!;
+  };
+}
+
+/** `share` is the percentage that `npm run accuracy` finds within 3 tokens or 1%, rounded down. */
+export function fittedCaveat(maker: Maker, share: number): Caveat {
+  const closeness = `${share}% of recorded requests come within 3 tokens or 1%`;
+  return { code: 'fitted', message: `The layout is fitted to the counts that ${maker} reports: ${closeness}.` };
+}
+
+export function capitalised(word: string): string {
+  return word.charAt(0).toUpperCase() + word.slice(1);
+}

@@ -1,0 +1,117 @@
+import { names } from '../../request/fields';
+import type { Part } from '../../request/part';
+import { printJson } from '../../template/python/print';
+import { isStr, textOf } from '../../template/python/traced';
+import { Dict, type Value } from '../../template/python/values';
+import type { Charge } from '../formats/prompt';
+import { estimate } from './pieces';
+
+/** A JSON Schema with its references followed. A keyword whose value has the wrong type is as good as absent. */
+export interface Schema {
+  types: string[];
+  title: string;
+  description: string;
+  properties: [key: string, schema: Schema][];
+  required: Set<string>;
+  items?: Schema;
+  /** Those of `anyOf` or `oneOf`. */
+  variants: Schema[];
+  additional?: Schema;
+  enum?: Value[];
+  /** Every keyword, as it was written. */
+  keywords: Dict;
+}
+
+const TYPES = names('object array string integer number boolean null');
+const KNOWN = names(`
+  type title description properties required items anyOf oneOf additionalProperties enum const default examples format
+  pattern $ref $defs definitions $schema $id propertyOrdering property_ordering`);
+
+const MAX_DEPTH = 48;
+/** References may make a schema this many times as long, and a short one longer still. */
+const [MAX_GROWTH, MIN_ALLOWANCE] = [16, 100_000];
+
+/** Reads a schema, with work that is in proportion to its length. `doubts` says what a layout of it will miss. */
+export function readSchema(root: Value | undefined, part: Part): { schema: Schema; doubts: Charge[] } {
+  const lengths = new Map<Value, number>();
+  const open = new Set<Value>();
+  let allowance: number | undefined;
+  let doubt: string | undefined;
+
+  function lengthOf(value: Value): number {
+    if (!lengths.has(value)) lengths.set(value, textOf(printJson(value)).length);
+    return lengths.get(value)!;
+  }
+
+  function targetOf(keywords: Dict): Value | undefined {
+    const [reference, all] = [keywords.get('$ref'), keywords.get('allOf')];
+    if (!isStr(reference)) return Array.isArray(all) && all.length === 1 ? all[0] : undefined;
+    const target = pointedAt(root!, textOf(reference));
+    if (target instanceof Dict && !open.has(target)) {
+      allowance = (allowance ?? MIN_ALLOWANCE + MAX_GROWTH * lengthOf(root!)) - lengthOf(target);
+      if (allowance >= 0) return target;
+    }
+    doubt = 'A reference in its schema is circular, missing or too often repeated, and was not followed.';
+    return undefined;
+  }
+
+  function read(value: Value | undefined, depth: number): Schema {
+    if (depth > MAX_DEPTH) doubt = `Its schema is counted to a depth of ${MAX_DEPTH}.`;
+    const keywords = value instanceof Dict && depth <= MAX_DEPTH ? value : new Dict();
+    const target = targetOf(keywords);
+    if (target instanceof Dict) {
+      const followed = isStr(keywords.get('$ref')) ? '$ref' : 'allOf';
+      open.add(target);
+      const schema = read(new Dict([...target, ...[...keywords].filter(([key]) => key !== followed)]), depth + 1);
+      open.delete(target);
+      return schema;
+    }
+
+    for (const [key, held] of keywords) {
+      if (!KNOWN.has(key as string) && isWordy(held)) doubt ??= `The rules do not cover "${key}" in a schema.`;
+    }
+    const inner = (key: string): Schema | undefined =>
+      keywords.get(key) instanceof Dict ? read(keywords.get(key), depth + 1) : undefined;
+    const list = (key: string): Value[] | undefined => [keywords.get(key)].find((held) => Array.isArray(held));
+    const [type, properties] = [keywords.get('type'), keywords.get('properties')];
+    const types = stringsIn(list('type') ?? [type]).map((name) => name.toLowerCase());
+    return {
+      types: [...new Set(types)].filter((name) => TYPES.has(name)),
+      title: stringsIn([keywords.get('title')])[0] ?? '',
+      description: stringsIn([keywords.get('description')])[0] ?? '',
+      properties:
+        properties instanceof Dict ? Array.from(properties, ([key, held]) => [`${key}`, read(held, depth + 1)]) : [],
+      required: new Set(stringsIn(list('required') ?? [])),
+      items: inner('items'),
+      variants: (list('anyOf') ?? list('oneOf') ?? []).map((variant) => read(variant, depth + 1)),
+      additional: inner('additionalProperties'),
+      enum: list('enum'),
+      keywords,
+    };
+  }
+
+  if (root !== undefined) open.add(root);
+  const schema = read(root, 0);
+  return { schema, doubts: doubt ? [estimate(part, 0, `This is an estimate. ${doubt}`)] : [] };
+}
+
+function pointedAt(root: Value, pointer: string): Value | undefined {
+  const [origin, ...steps] = pointer.split('/');
+  return steps.reduce<Value | undefined>(
+    (value, step) => {
+      if (Array.isArray(value)) return value[Number(step)];
+      return value instanceof Dict ? value.get(step.replaceAll('~1', '/').replaceAll('~0', '~')) : undefined;
+    },
+    origin === '#' ? root : undefined,
+  );
+}
+
+function stringsIn(values: (Value | undefined)[]): string[] {
+  return values.filter(isStr).map(textOf);
+}
+
+/** Prose, a list or an object, which a provider could show the model. */
+function isWordy(value: Value): boolean {
+  if (isStr(value)) return /\s/.test(textOf(value));
+  return Array.isArray(value) ? value.length > 0 : value instanceof Dict && value.size > 0;
+}

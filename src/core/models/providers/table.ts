@@ -1,0 +1,43 @@
+import type { Caveat } from '../../basis';
+import type { Maker } from '../../request/request';
+import type { Format } from '../formats/prompt';
+import type { VocabularyName } from '../vocabularies';
+import { claude } from './claude/provider';
+import { gemini } from './gemini/provider';
+import { gpt } from './gpt/provider';
+import type { Provider } from './provider';
+
+/** A model whose maker publishes no prompt format, and that is counted by fitted rules. */
+export interface ProviderModel {
+  /** The maker's own name for it, without a date. */
+  id: string;
+  label: string;
+  maker: Maker;
+  vocabulary: VocabularyName;
+  format: Format;
+  /** What holds for every count with it, of a text too. */
+  caveats: Caveat[];
+  /** No rules were fitted to it, so it has the newest. */
+  isNewer: boolean;
+}
+
+const PROVIDERS: Provider[] = [claude, gpt, gemini];
+
+/** The ids to offer, by maker and newest first. */
+export const CURRENT_MODELS: string[] = PROVIDERS.flatMap(({ current }) => current);
+
+/** The model that a name stands for. The name is in lower case, without a host's prefix or suffix, or a date. */
+export function providerModel(name: string, isVertex = false): ProviderModel | undefined {
+  for (const provider of PROVIDERS) {
+    const model = provider.modelNamed(name, isVertex);
+    if (!model) continue;
+    const { maker, textCaveat } = provider;
+    const caveats = textCaveat ? [textCaveat] : [];
+    if (model.isNewer) {
+      const message = `The rules were not fitted to ${model.label}, so it is counted with the newest.`;
+      caveats.push({ code: 'newer-model', message });
+    }
+    return { ...model, maker, caveats };
+  }
+  return undefined;
+}
