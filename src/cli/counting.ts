@@ -9,7 +9,7 @@ import { addedModels, downloadsAloud } from './downloads';
 export function openModels(): Models {
   const store = new Store();
   return {
-    loader: new DiskLoader(store, __dirname),
+    loader: new DiskLoader(store, __dirname, { completes: true }),
     registry: openRegistry({ added: addedModels(store) }),
     ensure: downloadsAloud(store).ensure,
   };

@@ -1,5 +1,6 @@
 import { GROUP_LABELS, GROUPS, type Row, type Summary } from '../core/count/report';
 import { outlineOf } from '../core/views/outline';
+import { holdsSeveral } from '../core/views/result';
 import type { ResultStatistics } from '../core/views/result-types';
 import {
   describeUsage,
@@ -98,8 +99,8 @@ export function describeFolder(counted: FolderCount): string[] {
 export function compareFile(file: string, tallies: [string, Tally][]): string[] {
   const rows = tallies.map(([name, { summary }]) => {
     if (!summary) return [name, 'not counted'];
-    const { model, tokens, requests } = summary;
-    const window = requests === undefined ? model.contextWindow : undefined;
+    const { model, tokens } = summary;
+    const window = holdsSeveral(summary) ? undefined : model.contextWindow;
     return comparisonRow(model.label, summary, window ? formatShare(tokens, window) : '');
   });
   const doubts = tallies.flatMap(([, { summary }]) =>

@@ -1,7 +1,7 @@
 import type { Finding } from '../core/budgets/finding';
 import { Judge } from '../core/budgets/judge';
 import type { FileType } from '../core/sources/file-type';
-import { partsOf, Sizes } from '../core/views/result';
+import { holdsSeveral, partsOf, Sizes } from '../core/views/result';
 import type { CountResult } from '../core/views/result-types';
 import type { FileCount } from '../node/files/count-file';
 import type { FileCounter } from '../node/files/file-counter';
@@ -34,9 +34,8 @@ export async function tallyFile(counter: FileCounter, path: string, options: Tal
   });
   const { summary, document } = tally;
   if (!summary) return tally;
-  const holdsSeveral = summary.requests !== undefined;
-  if (holdsSeveral) tally.statistics = sizes.statistics();
-  if (parts) tally.parts = holdsSeveral ? requests : partsOf(document!.treeAt(0), document!.text);
+  if (holdsSeveral(summary)) tally.statistics = sizes.statistics();
+  if (parts) tally.parts = holdsSeveral(summary) ? requests : partsOf(document!.treeAt(0), document!.text);
   tally.over = judge?.requestsOver();
   return tally;
 }

@@ -27,7 +27,7 @@ it('names each failure with its place, count, limit and heaviest part', async ()
     expect.stringMatching(
       /^data\/train\.jsonl:2: \d+ tokens is \d+ over the budget of 60 for each request\. Heaviest: user message \(8\d tokens\)/,
     ),
-    'skills/b/SKILL.md:1: 27 tokens is 2 over the budget of 25 for all of "skills/". Heaviest: this file, of 2 files (15 tokens).',
+    'skills/b/SKILL.md:1: 27 tokens is 2 over the budget of 25 for all of "skills/". Heaviest of 2 files: this one (15 tokens).',
     '4 files checked, 3 failures.',
     '',
   ]);

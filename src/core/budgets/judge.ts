@@ -2,6 +2,7 @@ import type { CountedRequest } from '../count/counted-request';
 import { MAX_PROBLEMS } from '../count/problem-list';
 import type { Summary } from '../count/report';
 import type { Document } from '../document/document';
+import { holdsSeveral } from '../views/result';
 import { formatCount, plural } from '../views/wording';
 import type { Budget } from './budget';
 import { describeCounting, describeHeaviest, type Finding, isDoubtful, overBudget } from './finding';
@@ -67,12 +68,12 @@ export class Judge {
     };
     if (!summary) return { findings: [notCounted('Its budget cannot be checked.')] };
 
-    const { tokens, basis, requests, leftOut = 0 } = summary;
+    const { tokens, basis, leftOut = 0 } = summary;
     const findings: Finding[] = [];
     if (this.ofFile && tokens > this.ofFile.max)
-      findings.push(over(1, this.ofFile, summary, requests === undefined ? heaviestIn(document!) : this.heaviest()));
+      findings.push(over(1, this.ofFile, summary, holdsSeveral(summary) ? this.heaviest() : heaviestIn(document)));
     findings.push(...this.requestsOver());
-    if (error) findings.push(notCounted(`${plural(leftOut, 'request')} cannot be checked, from this line on.`));
+    if (error) findings.push(notCounted(`${plural(leftOut, 'request')} cannot be checked, this one first.`));
     if (findings.length === 0 && isDoubtful(summary))
       findings.push({ code: 'not-exact', line: 1, message: describeCounting(summary) });
     return { count: { tokens, basis }, largest: this.largest?.tokens, findings };
@@ -98,9 +99,9 @@ export function judgeDocument(document: Document, budgets: Budget[]): Verdict | 
   return judge.verdict({ summary, document });
 }
 
-function heaviestIn(document: Document): HeaviestPart | undefined {
-  const tree = document.treeAt(0);
-  return tree && heaviestPartOf(tree, (offset) => document.text.positionAt(offset).line + 1);
+function heaviestIn(document: Document | undefined): HeaviestPart | undefined {
+  const tree = document?.treeAt(0);
+  return tree && heaviestPartOf(tree, (offset) => document!.text.positionAt(offset).line + 1);
 }
 
 function over(line: number, budget: Budget, summary: Summary, part: HeaviestPart | undefined): Finding {

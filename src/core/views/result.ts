@@ -29,6 +29,11 @@ export function resultOf(
   };
 }
 
+/** A dataset, or a session, whose requests are its turns. */
+export function holdsSeveral({ kind }: Pick<Summary, 'kind'>): boolean {
+  return kind !== 'text' && kind !== 'request';
+}
+
 /** All that is below a row. Given the text that its ranges are in, each part has its line. */
 export function partsOf(tree: Row | undefined, source?: SourceText): ResultPart[] {
   return (tree?.children ?? []).map((row) => ({

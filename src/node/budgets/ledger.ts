@@ -1,6 +1,6 @@
 import { weakest } from '../../core/basis';
 import { type Budget, type BudgetUse, excessOf } from '../../core/budgets/budget';
-import { describeHeaviest, isDoubtful, overBudget } from '../../core/budgets/finding';
+import { isDoubtful, overBudget } from '../../core/budgets/finding';
 import { type Count, Judge, type Verdict } from '../../core/budgets/judge';
 import { plural } from '../../core/views/wording';
 import { notListed } from '../files/count-folder';
@@ -122,7 +122,7 @@ function addTotal(standing: Standing, budget: Budget, files: Member[], unsaved: 
   standing.totals.push(use);
   if (excessOf(use) === 0) return;
 
-  const part = describeHeaviest({ label: `this file, of ${plural(once.size, 'file')}`, tokens: heaviest.tokens });
+  const part = `Heaviest of ${plural(once.size, 'file')}: this one (${plural(heaviest.tokens, 'token')}).`;
   const finding = overBudget(1, use, part, isDoubtful(use) ? `The count is ${use.basis}.` : '');
   const verdict = standing.verdicts.get(heaviest.path)!;
   standing.verdicts.set(heaviest.path, { ...verdict, findings: [...verdict.findings, finding] });

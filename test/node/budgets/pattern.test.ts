@@ -29,6 +29,9 @@ it.each([
   ['./prompts/*.md', 'prompts/a.md', 'x/prompts/a.md'],
   ['prompts/**', 'prompts/a/.b', 'prompts'],
   ['*.@(md|txt)', 'a.md', 'a.py'],
+  ['/!a.md', '!a.md', 'b.md'],
+  ['!(a).md', 'b.md', 'a.md'],
+  ['AGENTS.md', '/outside/.x/AGENTS.md', '/outside/b.md'],
   ['!*.md', 'a.py', 'a/b.md'],
   ['caf\u00e9.md', 'cafe\u0301.md', 'cafe.md'],
 ])('%s matches %s and not %s', (text, yes, no) => {
