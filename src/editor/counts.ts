@@ -4,6 +4,7 @@ import type { ModelEntry, Registry } from '../core/models/registry';
 import { fileTypeOf } from '../core/sources/file-type';
 import type { Range } from '../core/text/chunked-text';
 import type { Position } from '../core/text/source-text';
+import { preferring } from '../node/budgets/rules';
 import { openRegistry, resolveModel } from '../node/models/resolve';
 import type { Remote } from '../node/thread';
 import { CountClient, type DocumentHandle, DocumentRefused } from '../worker/client';
@@ -181,7 +182,7 @@ export class Counts extends Feature {
     return {
       id,
       type: fileTypeOf(document.uri.path, document.languageId),
-      preferences: { override, ...(fileModel && { chosen: override ?? fileModel }) },
+      preferences: { override, ...(fileModel && (override ? { chosen: override } : preferring(fileModel))) },
       get version(): number {
         return document.version;
       },

@@ -1,10 +1,14 @@
 import * as vscode from 'vscode';
-import { describeUse, excessOf } from '../core/budgets/budget';
-import { type Problem, warningAt } from '../core/problem';
+import type { Finding } from '../core/budgets/finding';
+import type { Problem } from '../core/problem';
 import type { ActiveCount, ActiveState } from './active-count';
 import { type Counts, toRange } from './counts';
 import { Feature } from './feature';
 
+/** As much of a line as is worth underlining. */
+const MARKED_COLUMNS = 200;
+
+/** What is wrong in the active document. */
 export class Diagnostics extends Feature {
   private readonly collection = this.own(vscode.languages.createDiagnosticCollection('promptscale'));
 
@@ -22,25 +26,23 @@ export class Diagnostics extends Feature {
 
   private update(state: ActiveState): void {
     if (state.kind !== 'counted') return;
-    const { document, status, budget } = state;
-    const overBudget = status.error ? undefined : budget.filter(excessOf).map(describeUse)[0];
-    const problems = overBudget
-      ? [
-          warningAt({ start: 0, end: Math.min(document.lineAt(0).text.length, 200) }, 'over-budget', overBudget),
-          ...status.problems,
-        ]
-      : status.problems;
+    const { document } = state;
+    const { problems } = state.status;
     if (problems.length === 0 && !this.collection.get(document.uri)?.length) return;
     this.collection.set(
       document.uri,
-      problems.map((problem) => toDiagnostic(document, problem)),
+      problems.map((problem) => diagnostic(toRange(document, problem), problem.message, problem.severity)),
     );
   }
 }
 
-function toDiagnostic(document: vscode.TextDocument, problem: Problem): vscode.Diagnostic {
-  const severity = problem.severity === 'error' ? vscode.DiagnosticSeverity.Error : vscode.DiagnosticSeverity.Warning;
-  return Object.assign(new vscode.Diagnostic(toRange(document, problem), problem.message, severity), {
-    source: 'Promptscale',
-  });
+/** A finding about budgets, in a file that need not be open. */
+export function markOf({ code, line, message }: Finding): vscode.Diagnostic {
+  const range = new vscode.Range(line - 1, 0, line - 1, MARKED_COLUMNS);
+  return diagnostic(range, message, code === 'bad-setting' ? 'error' : 'warning');
+}
+
+function diagnostic(range: vscode.Range, message: string, severity: Problem['severity']): vscode.Diagnostic {
+  const level = severity === 'error' ? vscode.DiagnosticSeverity.Error : vscode.DiagnosticSeverity.Warning;
+  return Object.assign(new vscode.Diagnostic(range, message, level), { source: 'Promptscale' });
 }

@@ -15,6 +15,8 @@ import { ModelPicker } from './model-picker';
 import { ModelUpkeep } from './model-upkeep';
 import { PromptView } from './prompt-view';
 import { ProviderCheck } from './provider-check';
+import { SavedBudgets } from './saved-budgets';
+import { SettingProblems } from './setting-problems';
 import { StatusBar } from './status-bar';
 import { TokenColors } from './token-colors';
 
@@ -27,7 +29,8 @@ export function activate(context: vscode.ExtensionContext): void {
   const log = own(vscode.window.createOutputChannel('Promptscale', { log: true }));
   const counts = own(new Counts(worker, store.path, log));
   const downloads = own(new Downloads(store, secrets, counts));
-  const budgets = own(new Budgets(counts));
+  const saved = own(new SavedBudgets(worker, store.path, counts, downloads));
+  const budgets = own(new Budgets(counts, saved));
   const active = own(new ActiveCount(counts, downloads, budgets));
   const endpoint = own(
     new Endpoint(context.asAbsolutePath(`dist/${ENDPOINT_WORKER}`), store.path, secrets, counts, downloads),
@@ -37,11 +40,12 @@ export function activate(context: vscode.ExtensionContext): void {
 
   own(new StatusBar(active, downloads, endpoint));
   own(new Diagnostics(active, counts));
+  own(new SettingProblems(counts, saved));
   own(new Annotations(counts, active));
   own(new BreakdownPanel(extensionUri, counts, active, picker));
   own(new TokenColors(counts, prompts, active));
   own(new ModelUpkeep(counts, downloads, store));
-  own(new FileCounts(worker, store.path, counts, downloads));
+  own(new FileCounts(worker, store.path, counts, downloads, saved));
   own(new ProviderCheck(context, counts, active));
   own(vscode.commands.registerCommand('promptscale.openExample', () => openExample(extensionUri)));
 }

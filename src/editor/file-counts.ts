@@ -1,34 +1,30 @@
 import { dirname, relative } from 'node:path';
 import * as vscode from 'vscode';
-import { formatCount, formatShare, formatTokens, plural } from '../core/views/wording';
-import { describeFolderCount, type FolderNode } from '../node/files/count-folder';
+import { formatCount, plural } from '../core/views/wording';
 import { Thread, WorkerStopped } from '../node/thread';
 import type { FileService, FileServiceHost } from '../worker/file-service';
 import type { Counts } from './counts';
 import type { Downloads } from './downloads';
-import { Feature, setContext } from './feature';
+import { Feature } from './feature';
+import { writtenFolders } from './file-settings';
+import { FileTree } from './file-tree';
+import type { SavedBudgets } from './saved-budgets';
 import { inNotification } from './text';
 
-const VIEW = 'promptscale.fileCounts';
-
-/** Counts files and folders from the Explorer, and shows them there as a tree, heaviest first. */
-export class FileCounts extends Feature implements vscode.TreeDataProvider<FolderNode> {
-  private root: FolderNode | undefined;
+/** Counts files and folders from the Explorer. */
+export class FileCounts extends Feature {
   private thread: Thread<FileService> | undefined;
-
-  private readonly changed = this.own(new vscode.EventEmitter<void>());
-  readonly onDidChangeTreeData = this.changed.event;
-  private readonly view = this.own(
-    vscode.window.createTreeView(VIEW, { treeDataProvider: this, showCollapseAll: true }),
-  );
+  private readonly tree: FileTree;
 
   constructor(
     private readonly script: string,
     private readonly store: string,
     private readonly counts: Counts,
     private readonly downloads: Downloads,
+    budgets: SavedBudgets,
   ) {
     super();
+    this.tree = this.own(new FileTree(budgets));
     this.command('countFiles', (clicked?: vscode.Uri, selected?: vscode.Uri[]) =>
       this.count(
         selected?.length
@@ -38,32 +34,8 @@ export class FileCounts extends Feature implements vscode.TreeDataProvider<Folde
             : (vscode.workspace.workspaceFolders?.map(({ uri }) => uri) ?? []),
       ),
     );
-    this.command('closeFileCounts', () => this.show(undefined));
+    this.command('closeFileCounts', () => this.tree.show(undefined));
     this.own({ dispose: () => this.thread?.stop() });
-  }
-
-  getChildren(node = this.root): FolderNode[] {
-    return node?.children ?? [];
-  }
-
-  getTreeItem(node: FolderNode): vscode.TreeItem {
-    const { Collapsed, Expanded, None } = vscode.TreeItemCollapsibleState;
-    const uri = vscode.Uri.file(node.path);
-    const item = new vscode.TreeItem(
-      uri,
-      node.children
-        ? this.root?.children?.length === 1 && this.root.children[0] === node
-          ? Expanded
-          : Collapsed
-        : None,
-    );
-    item.description = node.error
-      ? `not counted: ${node.error}`
-      : `${formatTokens(node)} · ${formatShare(node.tokens, this.root?.tokens ?? 0)}`;
-    item.tooltip = [node.path, node.error ?? [], node.caveats.map(({ message }) => message)].flat().join('\n');
-    if (node.error) item.iconPath = new vscode.ThemeIcon('error', new vscode.ThemeColor('errorForeground'));
-    if (!node.children) item.command = { command: 'vscode.open', title: 'Open', arguments: [uri] };
-    return item;
   }
 
   private async count(uris: vscode.Uri[]): Promise<void> {
@@ -89,10 +61,13 @@ export class FileCounts extends Feature implements vscode.TreeDataProvider<Folde
       const thread = (this.thread = new Thread<FileService>(this.script, { store: this.store, job: 'files' }, host));
       cancellation.onCancellationRequested(() => thread.stop());
       try {
-        const counted = await thread.remote.countFiles(this.counts.settings, commonParent(paths), paths);
-        this.view.message = `${describeFolderCount(counted)}. Counted as saved at ${new Date().toLocaleTimeString()}.`;
-        this.show(counted.tree);
-        await vscode.commands.executeCommand(`${VIEW}.focus`);
+        const counted = await thread.remote.countFiles(
+          this.counts.settings,
+          writtenFolders(),
+          commonParent(paths),
+          paths,
+        );
+        await this.tree.show(counted);
       } catch (error) {
         if (!(error instanceof WorkerStopped && (cancellation.isCancellationRequested || thread !== this.thread)))
           throw error;
@@ -100,12 +75,6 @@ export class FileCounts extends Feature implements vscode.TreeDataProvider<Folde
         thread.stop();
       }
     });
-  }
-
-  private show(root: FolderNode | undefined): void {
-    this.root = root;
-    setContext('hasFileCounts', root !== undefined);
-    this.changed.fire();
   }
 }
 

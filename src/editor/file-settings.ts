@@ -2,7 +2,7 @@ import { LRUCache } from 'lru-cache';
 import * as vscode from 'vscode';
 import type { Registry } from '../core/models/registry';
 import { Pattern } from '../node/budgets/pattern';
-import { mustBe, Rules, settingProblem, type WrittenRules } from '../node/budgets/rules';
+import { mustBe, Rules, settingProblem, type WrittenFolder, type WrittenRules } from '../node/budgets/rules';
 import { configuration, userSetting } from './settings';
 
 const patterns = new LRUCache<string, Pattern>({ max: 256, memoMethod: (text) => new Pattern(text) });
@@ -25,12 +25,18 @@ function isListOfPatterns(value: unknown): value is string[] {
   return Array.isArray(value) && value.every((item) => typeof item === 'string');
 }
 
-export function writtenRules(folder: vscode.WorkspaceFolder | undefined): WrittenRules {
+function writtenRules(folder: vscode.WorkspaceFolder | undefined): WrittenRules {
   const settings = configuration(folder);
   // Restricted Mode hides `promptscale.fileModels`, but not the same setting nested in `promptscale`.
   const fileModels = vscode.workspace.isTrusted ? settings.get('fileModels') : userSetting('fileModels');
   // Settings come as proxies, which cannot be sent to a worker.
   return JSON.parse(JSON.stringify({ budgets: settings.get('budgets'), fileModels })) as WrittenRules;
+}
+
+/** The workspace's folders on disk, with their settings, for a worker. */
+export function writtenFolders(): WrittenFolder[] {
+  const onDisk = vscode.workspace.workspaceFolders?.filter(({ uri }) => uri.scheme === 'file') ?? [];
+  return onDisk.map((folder) => ({ root: folder.uri.fsPath, written: writtenRules(folder) }));
 }
 
 /** The rules of each workspace folder, read once. To be replaced when settings or models change. */

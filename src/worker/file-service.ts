@@ -1,8 +1,8 @@
-import { Chooser } from '../core/count/chooser';
 import type { ModelLoader } from '../core/models/model';
-import { fileTypeOf } from '../core/sources/file-type';
-import { countFile } from '../node/files/count-file';
+import { isInside, nameIn } from '../node/budgets/budgeted-files';
+import { Rules, type WrittenFolder } from '../node/budgets/rules';
 import { countListed, type FolderCount, folderCountOf } from '../node/files/count-folder';
+import { FileCounter } from '../node/files/file-counter';
 import { listEachOnce } from '../node/files/list-files';
 import type { Ensure } from '../node/models/ensure';
 import { openRegistry } from '../node/models/resolve';
@@ -21,20 +21,38 @@ export class FileService {
     private readonly host: () => FileServiceHost,
   ) {}
 
-  async countFiles(settings: ModelSettings, root: string, paths: string[]): Promise<FolderCount> {
-    const chooser = new Chooser(this.loader, openRegistry(settings), { chosen: settings.chosen, standIn: true });
+  /** Counts some files, and all that some folders hold, as a tree below `top`. */
+  async countFiles(
+    settings: ModelSettings,
+    folders: WrittenFolder[],
+    top: string,
+    paths: string[],
+  ): Promise<FolderCount> {
+    const registry = openRegistry(settings);
+    const models = { loader: this.loader, registry, ensure: this.host().ensure };
+    const counter = new FileCounter(models, { chosen: settings.chosen, standIn: true });
+    const innermostFirst = folders
+      .map(({ root, written }) => ({ root, rules: new Rules(written, registry) }))
+      .sort((a, b) => b.root.length - a.root.length);
+
     const listings = listEachOnce(paths);
-    const files = listings.flatMap((own) => own.files);
+    const files = listings.flatMap((listing) => listing.files);
     // A path that was both asked for and met in a folder is not skipped.
-    const counted = new Set(files.map(({ path }) => path));
-    const skipped = listings.flatMap((own) => own.skipped).filter(({ path }) => !counted.has(path));
-    const counts = await countListed(
+    const kept = new Set(files.map(({ path }) => path));
+    const skipped = listings.flatMap((listing) => listing.skipped).filter(({ path }) => !kept.has(path));
+    const counted = await countListed(
       { files, skipped },
       {
-        count: (path) => countFile(path, { type: fileTypeOf(path), chooser, ensure: this.host().ensure }),
+        count(path) {
+          const folder = innermostFirst.find(({ root }) => isInside(root, path));
+          return counter.count(path, {
+            root: folder?.root,
+            fileModel: folder?.rules.modelOf(nameIn(folder.root, path)),
+          });
+        },
         onProgress: (done, total) => void this.host().progress(done, total),
       },
     );
-    return folderCountOf(root, counts);
+    return folderCountOf(top, counted);
   }
 }

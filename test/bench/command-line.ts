@@ -38,7 +38,7 @@ export async function commandLine() {
     `${sources.length.toLocaleString('en-US')} source files`,
     ['--model', 'o200k_base', folder],
     [gpt, folder],
-    3,
+    4,
   );
 
   const dataset = datasetOf(100_000);

@@ -10,6 +10,7 @@ async function run(names) {
     import('./command-line'),
     import('./endpoint'),
     import('./editor'),
+    import('./budgets'),
   ]);
   const benchmarks = Object.assign({}, ...files);
   delete benchmarks.default;

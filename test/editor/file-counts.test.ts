@@ -11,24 +11,27 @@ const files = {
   'prompts/latin.txt': Buffer.from('caf\xe9 noir', 'latin1'),
 };
 
-it('counts a folder from the Explorer', async () => {
-  const editor = await openEditor({ files });
+it('counts a folder from the Explorer, flags what is over budget and lists what it skipped', async () => {
+  const editor = await openEditor({ files, settings: { 'promptscale.budgets': { 'heavy.txt': 8 } } });
   await editor.page
     .locator('.explorer-folders-view .monaco-list-row', { hasText: 'prompts' })
     .click({ button: 'right' });
   await editor.page.getByRole('menuitem', { name: 'Count Tokens' }).click({ delay: 300 });
   const view = editor.page.locator('.pane', { hasText: 'binary file skipped' });
   await view.waitFor();
-  await editor.page.locator('.pane-header', { hasText: 'Zoë' }).click({ position: { x: 10, y: 10 } });
+  await view.getByRole('treeitem', { name: /^Skipped/ }).click();
   await expect
     .poll(async () => (await view.locator('.monaco-list-row').allInnerTexts()).map(clean))
     .toEqual(
       [
-        'prompts ≈14 tokens · 100%',
-        'heavy.txt 10 tokens · 71%',
+        'prompts ≈14 tokens · 100% · holds files over budget',
+        'heavy.txt 10 tokens · 71% · 2 over budget',
         '.gitignore 3 tokens · 21%',
         'light.txt 1 token · 7.1%',
         'latin.txt not counted: The file is not valid UTF-8. Save it as UTF-8.',
+        'Skipped 2 items',
+        'prompts/ignored.txt ignored by git',
+        'prompts/picture.bin a binary file',
       ].map((text) => expect.stringMatching(text.replace(' ', ' ?'))),
     );
 });
