@@ -1,9 +1,9 @@
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
+import { parseJson } from '../../../src/core/json/parse';
+import { toDict } from '../../../src/core/request/values';
 import { Template } from '../../../src/core/template/jinja/template';
 import { LimitError, PythonError } from '../../../src/core/template/python/budget';
 import { textOf } from '../../../src/core/template/python/traced';
-import { toDict } from '../../../src/core/request/fields';
-import { parseJson } from '../../../src/core/json/parse';
 import { conformanceLines } from '../../support/paths';
 import { randomFrom } from '../../support/samples';
 import { describeShared } from '../../support/shared';
@@ -55,6 +55,14 @@ it.each([
   '{{ [[1]] | tojson(indent=10 ** 9) }}',
 ])('stops %s', (template) => {
   expect(() => render(template)).toThrow(LimitError);
+});
+
+it('is not stopped by pauses of the whole process', () => {
+  let readings = 0;
+  const clock = vi.spyOn(Date, 'now').mockImplementation(() => Math.min(readings++, 5) * 3_600_000);
+  onTestFinished(() => clock.mockRestore());
+  expect(render('{% for a in range(5000) %}{{ a % 2 }}{% endfor %}')).toHaveLength(5000);
+  expect(readings).toBeGreaterThan(5);
 });
 
 it('answers a mangled template with text or a PythonError, never another failure', () => {

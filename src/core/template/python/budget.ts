@@ -13,18 +13,22 @@ export interface Limits {
 /** The engine does some work that no step accounts for, such as joining strings late, so a clock backs the steps up. */
 const MS_PER_STEP = 0.0002;
 const MIN_MS = 400;
-const STEPS_BETWEEN_CHECKS = 2048;
+const STEPS_BETWEEN_CHECKS = 64;
+/** The clock also runs while the process is paused or the machine sleeps, so no one gap counts for more than this. */
+const MAX_GAP_MS = 50;
 
 // Rendering is synchronous, so one budget serves every operation without being passed around.
 let stepsLeft = Infinity;
 let maxLength = Infinity;
-let deadline = Infinity;
+let msLeft = Infinity;
+let checkedAt = 0;
 let nextCheck = 0;
 
 export function withLimits<T>(limits: Limits, work: () => T): T {
   stepsLeft = limits.steps;
   maxLength = limits.length;
-  deadline = Date.now() + Math.max(limits.steps * MS_PER_STEP, MIN_MS);
+  msLeft = Math.max(limits.steps * MS_PER_STEP, MIN_MS);
+  checkedAt = Date.now();
   nextCheck = Number.isFinite(stepsLeft) ? stepsLeft - STEPS_BETWEEN_CHECKS : 0;
   try {
     return work();
@@ -40,7 +44,10 @@ export function spend(steps: number): void {
   stepsLeft -= steps;
   if (stepsLeft >= nextCheck) return;
   if (stepsLeft < 0) throw new LimitError('it passed the limit on steps');
-  if (Date.now() > deadline) throw new LimitError('it took too long');
+  const now = Date.now();
+  msLeft -= Math.min(Math.max(now - checkedAt, 0), MAX_GAP_MS);
+  checkedAt = now;
+  if (msLeft < 0) throw new LimitError('it took too long');
   nextCheck = Math.max(stepsLeft - STEPS_BETWEEN_CHECKS, 0);
 }
 
