@@ -2,9 +2,9 @@ import type { HttpBindings } from '@hono/node-server';
 import { Hono } from 'hono';
 import { timingSafeEqual } from 'node:crypto';
 import type { IncomingMessage } from 'node:http';
+import { Bodies } from './bodies';
 import { type Answer, COUNT_TOKENS, MODELS, refuse, type Route, TOKENIZE } from './protocol';
 
-const MAX_BODY_BYTES = 32 * 1024 * 1024;
 const LOOPBACK_HOST = /^(?:localhost|127(?:\.\d{1,3}){3}|\[::1\])(?::\d+)?$/i;
 const JSON_TYPE = /^application\/(?:[\w.-]+\+)?json\s*(?:;|$)/i;
 
@@ -15,6 +15,7 @@ export interface Backend {
 
 /** The routes, with all that is decided before a body is parsed. */
 export function createApp(key: string, backend: Backend): Hono<{ Bindings: HttpBindings }> {
+  const bodies = new Bodies();
   const expected = Buffer.from(key);
   const isKey = (given: string): boolean =>
     Buffer.byteLength(given) === expected.length && timingSafeEqual(Buffer.from(given), expected);
@@ -33,8 +34,8 @@ export function createApp(key: string, backend: Backend): Hono<{ Bindings: HttpB
   async function count(incoming: IncomingMessage, route: Route): Promise<Answer> {
     if (!JSON_TYPE.test(incoming.headers['content-type'] ?? ''))
       return refuse(route, 415, 'Expected request with `Content-Type: application/json`');
-    const body = await readBody(incoming);
-    return body ? backend.answer(route, body) : refuse(route, 413, 'The body is over the limit of 32 MiB');
+    const answer = await bodies.use(incoming, (body) => backend.answer(route, body));
+    return answer ?? refuse(route, 413, 'The body is over the limit of 32 MiB');
   }
 
   const app = new Hono<{ Bindings: HttpBindings }>();
@@ -57,22 +58,6 @@ export function createApp(key: string, backend: Backend): Hono<{ Bindings: HttpB
   app.notFound(({ env }) => respond(turnAway(env.incoming, '') ?? refuse('', 404, 'Unknown route')));
   app.onError((_, { req }) => respond(refuse(req.path, 500, 'The count failed')));
   return app;
-}
-
-/** Nothing if the body is too large, which is known as early as can be. The rest of it is thrown away. */
-function readBody(incoming: IncomingMessage): Promise<Buffer | undefined> {
-  return new Promise((resolve, reject) => {
-    if (Number(incoming.headers['content-length']) > MAX_BODY_BYTES) return resolve(undefined);
-    const chunks: Buffer[] = [];
-    let length = 0;
-    incoming.on('error', reject).on('end', () => resolve(chunks.length === 1 ? chunks[0] : Buffer.concat(chunks)));
-    incoming.on('data', (chunk: Buffer) => {
-      length += chunk.length;
-      if (length <= MAX_BODY_BYTES) return void chunks.push(chunk);
-      chunks.length = 0;
-      resolve(undefined);
-    });
-  });
 }
 
 function respond({ status, body, exact }: Answer, headers: Record<string, string> = {}): Response {

@@ -12,11 +12,9 @@ import { Store } from '../node/models/store';
 import { Thread } from '../node/thread';
 import { answer, servedModels } from './answer';
 import { createApp } from './app';
+import { HEAVY_BYTES } from './bodies';
 import { ENDPOINT_WORKER } from './defaults';
 import { type Answer, type Route, unavailable } from './protocol';
-
-/** Larger bodies are counted on another thread, so that small ones are still answered. */
-const HEAVY_BYTES = 128 * 1024;
 
 export interface EndpointSettings {
   store: string;

@@ -2,8 +2,9 @@ import Anthropic from '@anthropic-ai/sdk';
 import { once } from 'node:events';
 import { readdirSync } from 'node:fs';
 import { request } from 'node:http';
+import { setTimeout } from 'node:timers/promises';
 import OpenAI from 'openai';
-import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { tokensOf } from '../support/counting';
 import { filesOf, startHub } from '../support/hub';
 import { conformanceLines, conformancePath, hasShared, readConformance, sharedModel } from '../support/paths';
@@ -158,6 +159,39 @@ it('fetches a model once for all the requests that wait for it', async () => {
   expect(answers.map(({ body }) => body.tokens)).toEqual(Array(20).fill(5));
   expect(hub.requests.filter(({ at, repository }) => at === 'cdn' && repository === 'tencent/Hy3')).toHaveLength(1);
   expect(server.output()).not.toMatch(new RegExp(`${KEY}|Hello`));
+});
+
+it('leaves heavy bodies unread while there is no room for them, and still answers small ones', async () => {
+  let release;
+  const released = new Promise((resolve) => (release = resolve));
+  hub.sendLarge = (response, data) => void released.then(() => response.end(data));
+  const body = Buffer.from(JSON.stringify({ model: 'hy3', text: 'Hello' }).padEnd(MAX_BODY - 1024));
+  const own = await serve([], { ...env, PROMPTSCALE_CACHE: folderWith() });
+  onTestFinished(own.stop);
+  const headers = { 'x-api-key': KEY, 'content-type': 'application/json' };
+
+  // All of them wait for the download, so each that has been sent whole is in the server's memory.
+  let sent = 0;
+  const answers = Array.from({ length: 6 }, async () => {
+    const sending = request(own.address + TOKENIZE, { method: 'POST', headers }).end(body, () => sent++);
+    const [response] = await once(sending, 'response');
+    return JSON.parse(Buffer.concat(await response.toArray())).tokens;
+  });
+  await expect.poll(() => sent, { timeout: 60_000 }).toBe(2);
+  const small = await fetch(own.address + TOKENIZE, { method: 'POST', headers, body: JSON.stringify(HELLO) });
+  await setTimeout(1000);
+  expect([small.status, sent]).toEqual([200, 2]);
+  release();
+  expect(await Promise.all(answers)).toEqual(Array(6).fill(5));
+});
+
+it('gives back the room of heavy bodies whose senders have gone', async () => {
+  const headers = { 'x-api-key': KEY, 'content-type': 'application/json', 'content-length': MAX_BODY };
+  const abandoned = Array.from({ length: 4 }, () => request(server.address + TOKENIZE, { method: 'POST', headers }));
+  for (const sending of abandoned) sending.on('error', () => {}).write(Buffer.alloc(200_000, ' '));
+  await setTimeout(300);
+  for (const sending of abandoned) sending.destroy();
+  expect((await post(TOKENIZE, JSON.stringify(HELLO).padEnd(MAX_BODY))).status).toBe(200);
 });
 
 it('makes a key when none is given, serves added models, and says when the port is taken', async () => {
