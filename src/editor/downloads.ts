@@ -5,7 +5,7 @@ import type { ModelEntry } from '../core/models/registry';
 import { complete, download } from '../node/models/download';
 import { Downloader } from '../node/models/ensure';
 import { unaskedIn } from '../node/models/manifest';
-import type { Store } from '../node/models/store';
+import type { Store, StoredSource } from '../node/models/store';
 import type { Progress, TransferOptions } from '../node/models/transfer';
 import type { Counts } from './counts';
 import { Feature } from './feature';
@@ -40,6 +40,12 @@ export class Downloads extends Feature {
   failureOf(entry: ModelEntry): Failure | undefined {
     const removal = { code: 'model-missing', message: `The download for ${entry.label} was removed.` };
     return this.downloader.failureOf(entry) ?? (this.store.wasRemoved(entry.source) ? removal : undefined);
+  }
+
+  /** Removes downloads, which then come back only when the user asks for them. */
+  remove(sources: StoredSource[]): void {
+    this.store.remove(sources);
+    this.counts.reloadModels();
   }
 
   /** Downloads a model that a file needs, if that may be done unasked. */

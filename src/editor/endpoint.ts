@@ -5,7 +5,7 @@ import { Thread } from '../node/thread';
 import type { Counts } from './counts';
 import type { Downloads } from './downloads';
 import { Feature, setContext } from './feature';
-import { configuration, registrySettings, SECTION } from './settings';
+import { registrySettings, SECTION, userSetting } from './settings';
 
 const KEY = 'endpointKey';
 
@@ -50,7 +50,7 @@ export class Endpoint extends Feature {
 
     // The key is kept, so that programs set up with it still work tomorrow.
     this.key = process.env.PROMPTSCALE_API_KEY?.trim() || (await this.storedKey());
-    const listening = await thread.remote.listen(configuration().get('endpoint.port', DEFAULT_PORT), this.key);
+    const listening = await thread.remote.listen(userSetting<number>('endpoint.port') ?? DEFAULT_PORT, this.key);
     if ('address' in listening) return this.setAddress(listening.address);
 
     thread.stop();

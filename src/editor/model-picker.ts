@@ -1,8 +1,6 @@
 import * as vscode from 'vscode';
-import type { Summary } from '../core/count/report';
-import { isRepository } from '../core/models/names';
-import type { ModelEntry } from '../core/models/registry';
-import { formatCount, formatTokens } from '../core/views/wording';
+import { isRepository, repositoryIn } from '../core/models/names';
+import { filesKeyOf, type ModelEntry } from '../core/models/registry';
 import { isOnDisk } from '../node/models/locate';
 import { openRegistry } from '../node/models/resolve';
 import type { Store } from '../node/models/store';
@@ -11,22 +9,10 @@ import { compareModels } from './comparison';
 import type { Counts } from './counts';
 import type { Downloads } from './downloads';
 import { Feature } from './feature';
+import { type Facts, FORGET, type Item, itemOf, itemsByMaker, separator } from './model-items';
 import { askForFolder, editDetails } from './model-upkeep';
-import { chooseModel, configuration, registrySettings } from './settings';
-import { inLabel, inNotification } from './text';
-
-interface Item extends vscode.QuickPickItem {
-  entry?: ModelEntry;
-  run?: () => unknown;
-}
-
-const EDIT: vscode.QuickInputButton = {
-  iconPath: new vscode.ThemeIcon('gear'),
-  tooltip: 'Set context window and price',
-};
-const FORGET: vscode.QuickInputButton = { iconPath: new vscode.ThemeIcon('close'), tooltip: 'Remove from this list' };
-
-const separator = (label: string): Item => ({ label, kind: vscode.QuickPickItemKind.Separator });
+import { chooseModel, configuration, registrySettings, unchooseModel } from './settings';
+import { inNotification } from './text';
 
 export class ModelPicker extends Feature {
   constructor(
@@ -37,6 +23,7 @@ export class ModelPicker extends Feature {
   ) {
     super();
     this.command('selectModel', () => this.show());
+    this.command('addModel', async (repository?: string) => this.add(await askForRepository(repository)));
   }
 
   /** Makes a model the chosen one, and also the active file's if that names another. */
@@ -49,28 +36,36 @@ export class ModelPicker extends Feature {
 
   private show(): void {
     const { document, state } = this.active;
-    const { entries } = this.counts.registry;
+    const { registry, settings } = this.counts;
     const model = state.kind === 'counted' ? state.status.summary?.model : undefined;
-    const currentId = (model ?? this.counts.settings.chosen).id;
-    const onDisk = new Set(entries.filter((entry) => isOnDisk(entry, this.store)));
-    const results = new Map<string, Summary | string>();
+    const currentId = (model ?? settings.chosen).id;
+    const onDisk = new Map<string, boolean>();
+    const facts: Facts = {
+      registry,
+      currentId,
+      isOnDisk: (entry) => {
+        const key = filesKeyOf(entry.source);
+        return onDisk.get(key) ?? onDisk.set(key, isOnDisk(entry, this.store)).get(key)!;
+      },
+      results: new Map(),
+    };
+    // An older version is listed only while it is in use.
+    const current = registry.entries.some(({ id }) => id === currentId) ? undefined : registry.named(currentId);
+    const entries = current ? [...registry.entries, current] : registry.entries;
+    let typed: Item | undefined;
 
     const picker = vscode.window.createQuickPick<Item>();
     Object.assign(picker, {
-      placeholder: 'Select the model to count with',
+      placeholder: 'Select the model to count with, or type its name',
       matchOnDetail: true,
       keepScrollPosition: true,
       busy: document !== undefined,
     });
     const fill = (): void => {
       const focused = picker.activeItems[0];
-      const itemsFor = (listed: ModelEntry[]): Item[] =>
-        listed.map((entry) => itemOf(entry, entry.id === currentId, onDisk.has(entry), results.get(entry.id)));
       picker.items = [
-        separator('on disk'),
-        ...itemsFor([...onDisk]),
-        separator('needs a download'),
-        ...itemsFor(entries.filter((entry) => !onDisk.has(entry))),
+        ...(typed ? [typed] : []),
+        ...itemsByMaker(entries, facts),
         separator(''),
         ...this.actions(model?.isPicked ? document : undefined),
       ];
@@ -78,6 +73,12 @@ export class ModelPicker extends Feature {
         focused ? item.label === focused.label && item.entry === focused.entry : item.entry?.id === currentId,
       );
     };
+
+    picker.onDidChangeValue((value) => {
+      const before = typed;
+      typed = this.typedItem(value.trim(), entries, facts);
+      if (typed ?? before) picker.items = [...(typed ? [typed] : []), ...picker.items.slice(before ? 1 : 0)];
+    });
 
     let isOpen = true;
     picker.onDidHide(() => {
@@ -91,18 +92,36 @@ export class ModelPicker extends Feature {
     });
     picker.onDidTriggerItemButton(({ item, button }) => {
       picker.hide();
-      void (button === FORGET ? this.forget(item.entry!) : editDetails(item.entry!));
+      void (button === FORGET ? this.forget(item.entry!) : editDetails(item.entry!, registry));
     });
     fill();
     picker.show();
 
     if (!document) return;
     // The list is refilled once, because each refill can swallow a key press.
-    void compareModels(this.counts, document, (entry, result) => results.set(entry.id, result) && isOpen).then(() => {
-      if (!isOpen) return;
-      picker.busy = false;
-      fill();
-    });
+    void compareModels(this.counts, document, (entry, result) => facts.results.set(entry.id, result) && isOpen).then(
+      () => {
+        if (!isOpen) return;
+        picker.busy = false;
+        fill();
+      },
+    );
+  }
+
+  /** The model that a typed name stands for, if the list's own filter would not find it. */
+  private typedItem(name: string, listed: ModelEntry[], facts: Facts): Item | undefined {
+    const entry = facts.registry.named(name);
+    const isFound = listed.some(
+      ({ id, label }) => id === entry?.id && label.toLowerCase().includes(name.toLowerCase()),
+    );
+    if (entry) return isFound ? undefined : { ...itemOf(entry, facts), alwaysShow: true };
+    const repository = repositoryIn(name);
+    if (!repository) return undefined;
+    return {
+      label: `$(add) Add ${repository} from Hugging Face`,
+      alwaysShow: true,
+      run: () => this.choose(repository),
+    };
   }
 
   private actions(overridden: vscode.TextDocument | undefined): Item[] {
@@ -112,51 +131,43 @@ export class ModelPicker extends Feature {
     };
     return [
       ...(overridden ? [follow] : []),
-      { label: '$(add) Add a Hugging Face repository…', run: async () => this.add(await askForRepository()) },
-      { label: '$(new-folder) Add a local folder…', run: async () => this.add(await askForFolder()) },
+      { label: '$(add) Add a Hugging Face repository…', run: async () => this.choose(await askForRepository()) },
+      { label: '$(new-folder) Add a local folder…', run: async () => this.choose(await askForFolder()) },
     ];
   }
 
-  private async add(name: string | undefined): Promise<void> {
-    if (!name) return;
-    const entry = this.counts.registry.named(name) ?? openRegistry({ added: [name] }).named(name)!;
+  private async choose(name: string | undefined): Promise<void> {
+    const entry = await this.add(name);
+    if (entry) await this.select(entry);
+  }
+
+  /** Downloads a repository, and lists it or a folder among the user's models. */
+  private async add(name: string | undefined): Promise<ModelEntry | undefined> {
+    if (!name) return undefined;
+    const entry = openRegistry({ added: [...registrySettings().added, name] }).named(name)!;
     // A typo must not end up in the settings, and until then the status bar has nothing to say it with.
     const failure = isOnDisk(entry, this.store) ? undefined : await this.downloads.fetch(entry);
     if (failure) return void vscode.window.showErrorMessage(inNotification(failure.message));
-    if (!this.counts.registry.named(name)) await setAddedModels([...registrySettings().added, name]);
-    await this.select(entry);
+    if (this.counts.registry.named(name)?.id !== entry.id) await setAddedModels([...registrySettings().added, name]);
+    return entry;
   }
 
   private async forget(entry: ModelEntry): Promise<void> {
-    if (this.counts.settings.chosen.id === entry.id)
-      await configuration().update('model', undefined, vscode.ConfigurationTarget.Global);
-    await setAddedModels(registrySettings().added.filter((name) => this.counts.registry.named(name)?.id !== entry.id));
+    const { registry } = this.counts;
+    const isIt = (name: string): boolean => registry.named(name)?.id === entry.id;
+    await unchooseModel(isIt);
+    await setAddedModels(registrySettings().added.filter((name) => !isIt(name)));
   }
 }
 
-function itemOf(entry: ModelEntry, isCurrent: boolean, isOnDisk: boolean, result: Summary | string | undefined): Item {
-  const count = typeof result === 'string' ? 'cannot count this file' : result && formatTokens(result);
-  const facts = [
-    isOnDisk ? count : '$(cloud-download) download',
-    entry.contextWindow && `${formatCount(entry.contextWindow)} context`,
-  ];
-  const isAdded = !entry.row && entry.source.kind !== 'built-in';
-  return {
-    entry,
-    label: `$(${isCurrent ? 'check' : 'blank'}) ${inLabel(entry.label)}`,
-    description: facts.filter(Boolean).join(' · '),
-    detail: isAdded ? `$(blank) ${inLabel(entry.id)}` : undefined,
-    buttons: isAdded ? [EDIT, FORGET] : [EDIT],
-  };
-}
-
-async function askForRepository(): Promise<string | undefined> {
+async function askForRepository(suggested?: string): Promise<string | undefined> {
   const nameIn = (text: string): string =>
     /^https:\/\/(?:huggingface\.co|hf\.co)\/([^/]+\/[^/?#]+)/.exec(text.trim())?.[1] ?? text.trim();
   const text = await vscode.window.showInputBox({
     title: 'Add a Hugging Face Repository',
     prompt: 'Only its tokenizer and chat template are downloaded.',
     placeHolder: 'org/name',
+    value: suggested,
     ignoreFocusOut: true,
     validateInput: (value) =>
       isRepository(nameIn(value)) ? undefined : 'Enter a repository as org/name, or paste its address.',

@@ -3,14 +3,14 @@ import { join } from 'node:path';
 import * as vscode from 'vscode';
 import type { ModelDetails } from '../core/models/details';
 import { MODEL_FILES, RANK_FILE, TOKENIZER_JSON, VOCABULARY_FILES } from '../core/models/model-files';
-import type { ModelEntry } from '../core/models/registry';
+import type { ModelEntry, Registry } from '../core/models/registry';
 import { PINNED_VOCABULARIES } from '../core/models/vocabularies';
 import { formatCount } from '../core/views/wording';
 import type { Store } from '../node/models/store';
 import type { Counts } from './counts';
 import type { Downloads } from './downloads';
 import { Feature } from './feature';
-import { configuration, userSetting } from './settings';
+import { saveDetails } from './settings';
 import { inLabel, inNotification } from './text';
 
 /** Looks after the models' files and details: watches local folders, and removes downloads. */
@@ -29,7 +29,7 @@ export class ModelUpkeep extends Feature {
       const picked = await vscode.window.showQuickPick(items, {
         placeHolder: 'Select the model whose context window and price to set',
       });
-      if (picked) await editDetails(picked.entry);
+      if (picked) await editDetails(picked.entry, counts.registry);
     });
     this.own(counts.onDidChange((document) => document ?? this.watchFolders()));
     // A watcher can miss a change, and a save in this window need not wait for it.
@@ -82,8 +82,7 @@ export class ModelUpkeep extends Feature {
       placeHolder: 'Select the downloaded models to remove',
     });
     if (!picked?.length) return;
-    this.store.remove(picked.map(({ source }) => source));
-    this.counts.reloadModels();
+    this.downloads.remove(picked.map(({ source }) => source));
   }
 }
 
@@ -102,7 +101,7 @@ export async function askForFolder(): Promise<string | undefined> {
   return undefined;
 }
 
-export async function editDetails(entry: ModelEntry): Promise<void> {
+export async function editDetails(entry: ModelEntry, registry: Registry): Promise<void> {
   const ask = async (step: string, prompt: string, value: string, form: RegExp): Promise<string | undefined> =>
     vscode.window.showInputBox({
       title: `${inLabel(entry.label)}: ${step}`,
@@ -111,7 +110,9 @@ export async function editDetails(entry: ModelEntry): Promise<void> {
       validateInput: (text) =>
         text.trim() === '' || form.test(text.trim()) ? undefined : 'Enter a number, or nothing.',
     });
-  const known = entry.contextWindow ? formatCount(entry.contextWindow) : '';
+  // Only the user's own values are offered, so that accepting them does not pin a default.
+  const own = registry.detailsFor([entry.id]);
+  const known = own.contextWindow ? formatCount(own.contextWindow) : '';
   const window = await ask(
     'Context Window',
     'In tokens. Leave it empty for the default.',
@@ -121,8 +122,8 @@ export async function editDetails(entry: ModelEntry): Promise<void> {
   if (window === undefined) return;
   const price = await ask(
     'Input Price',
-    'In dollars per million tokens. Leave it empty to show no cost.',
-    String(entry.inputPrice ?? ''),
+    'In dollars per million tokens. Leave it empty for the list price, if there is one.',
+    String(own.inputPrice ?? ''),
     /^\d*\.?\d+$/,
   );
   if (price === undefined) return;
@@ -131,9 +132,5 @@ export async function editDetails(entry: ModelEntry): Promise<void> {
     contextWindow: window.trim() ? Number(window.replaceAll(',', '')) : undefined,
     inputPrice: price.trim() ? Number(price) : undefined,
   };
-  await configuration().update(
-    'modelDetails',
-    { ...userSetting<object>('modelDetails'), [entry.id]: details },
-    vscode.ConfigurationTarget.Global,
-  );
+  await saveDetails(entry.id, details, (name) => registry.named(name)?.id === entry.id);
 }

@@ -1,6 +1,7 @@
 import { isAbsolute } from 'node:path';
 import * as vscode from 'vscode';
 import { DEFAULT_MODEL } from '../core/models/catalogue';
+import type { ModelDetails } from '../core/models/details';
 import { ModelError } from '../core/models/errors';
 import type { ModelEntry, Registry, RegistrySettings } from '../core/models/registry';
 import { resolveModel } from '../node/models/resolve';
@@ -25,7 +26,10 @@ export function registrySettings(): RegistrySettings {
 
 /** The chosen model, or why there is none. A workspace's choice never starts a download from outside the catalogue. */
 export function chosenModel(registry: Registry): ModelEntry | string {
-  const name = String(configuration().get('model') || DEFAULT_MODEL);
+  // A workspace can get a restricted setting past VS Code by nesting its key.
+  const name = String(
+    (vscode.workspace.isTrusted ? configuration().get('model') : userSetting('model')) || DEFAULT_MODEL,
+  );
   const known = registry.named(name);
   if (known) return known;
   try {
@@ -42,5 +46,29 @@ export async function chooseModel(id: string): Promise<void> {
     'model',
     id,
     inWorkspace ? vscode.ConfigurationTarget.Workspace : vscode.ConfigurationTarget.Global,
+  );
+}
+
+/** Stops choosing a model, in the user's settings and in the workspace's. */
+export async function unchooseModel(isIt: (name: string) => boolean): Promise<void> {
+  const { globalValue, workspaceValue } = configuration().inspect('model') ?? {};
+  const { Global, Workspace } = vscode.ConfigurationTarget;
+  for (const [name, target] of [
+    [workspaceValue, Workspace],
+    [globalValue, Global],
+  ] as const)
+    if (typeof name === 'string' && isIt(name)) await configuration().update('model', undefined, target);
+}
+
+/** Saves a model's details where they take effect: in the workspace's settings, if those have any for it. */
+export async function saveDetails(id: string, details: ModelDetails, isIt: (name: string) => boolean): Promise<void> {
+  const { globalValue, workspaceValue } = configuration().inspect<object>('modelDetails') ?? {};
+  const inWorkspace = Object.keys(workspaceValue ?? {}).some(isIt);
+  const others = Object.entries((inWorkspace ? workspaceValue : globalValue) ?? {}).filter(([name]) => !isIt(name));
+  const { Global, Workspace } = vscode.ConfigurationTarget;
+  await configuration().update(
+    'modelDetails',
+    { ...Object.fromEntries(others), [id]: details },
+    inWorkspace ? Workspace : Global,
   );
 }

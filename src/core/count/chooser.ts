@@ -1,6 +1,9 @@
+import { DEFAULT_MODEL } from '../models/catalogue';
+import type { ModelDetails } from '../models/details';
 import { ModelMissing } from '../models/errors';
 import type { Serving } from '../models/formats/prompt';
 import type { Model, ModelLoader } from '../models/model';
+import { repositoryIn } from '../models/names';
 import type { ModelEntry, Registry } from '../models/registry';
 import { preview } from '../views/wording';
 import type { ModelInfo } from './report';
@@ -45,35 +48,65 @@ export class Chooser {
     return choice;
   }
 
+  /** As `choose`, but a model on disk stands in for one that is not, the built-in one if need be. */
+  standInFor(name: string | undefined): Choice {
+    try {
+      return this.choose(name);
+    } catch (error) {
+      if (!(error instanceof ModelMissing)) throw error;
+      const { chosen } = this.preferences;
+      const other = this.loader.load(chosen) ? chosen : this.registry.named(DEFAULT_MODEL)!;
+      return this.standIn(other, name ?? error.entry.id, error.entry);
+    }
+  }
+
+  /** The window and prices of the model that a request names, whichever one counts it. It needs no files. */
+  detailsOf(name: string): ModelDetails {
+    const named = this.registry.named(name);
+    return named ? this.registry.detailsOf(named) : this.registry.detailsFor([name]);
+  }
+
   private decide(name: string | undefined): Choice {
     const { chosen, override, standIn, reason } = this.preferences;
     if (!name) return this.use(chosen, reason ?? 'It is the chosen model.');
     const named = this.registry.named(name);
     if (override) {
+      const picked = 'It was picked for this file.';
+      // The name says where the model is served, and at what price.
+      if (named?.id === override.id) return this.use(named, picked, true);
       // A body that is written for the hosted API keeps that API's rules, whichever model counts it.
       const serving = named?.isHosted ? named : override;
-      return { ...this.use(override, 'It was picked for this file.', true), serving };
+      return { ...this.use(override, picked, true), serving };
     }
     if (named && (!standIn || this.loader.load(named))) return this.use(named, 'The request names it.');
+    return this.standIn(chosen, name, named);
+  }
 
-    const cause = named ? `${named.label} is not downloaded` : `"${preview(name, 60)}" is not a known model`;
-    const caveat = `${cause}, so ${chosen.label} stood in for it.`;
-    const choice = this.use(chosen, caveat);
-    // The stand-in's window and price say nothing about the request.
-    const details = this.registry.detailsFor(named ? [name, named.id] : [name]);
+  /** `absent` is the model that is wanted and not on disk. With none, the name is not known. */
+  private standIn(entry: ModelEntry, name: string, absent: ModelEntry | undefined): Choice {
+    const cause = absent ? `${absent.label} is not downloaded` : `"${preview(name, 60)}" is not a known model`;
+    const reason = `${cause}, so ${entry.label} stood in for it.`;
+    const model = this.load(entry);
+    const addable = absent ? undefined : repositoryIn(name);
     return {
-      ...choice,
-      missing: named && [named],
-      serving: { isHosted: named?.isHosted },
-      info: { id: chosen.id, label: chosen.label, reason: caveat, ...details },
-      caveats: [{ code: 'stand-in', message: caveat }, ...choice.caveats],
+      ...model,
+      missing: absent && [absent],
+      serving: { isHosted: absent?.isHosted },
+      // The stand-in's window and price say nothing about the request.
+      info: { id: entry.id, label: entry.label, reason, addable, ...this.detailsOf(name) },
+      caveats: [{ code: 'stand-in', message: reason }, ...model.caveats],
     };
   }
 
   private use(entry: ModelEntry, reason: string, isPicked = false): Choice {
+    const { id, label } = entry;
+    const model = this.load(entry);
+    return { ...model, serving: entry, info: { id, label, reason, isPicked, ...this.registry.detailsOf(entry) } };
+  }
+
+  private load(entry: ModelEntry): Model {
     const model = this.loader.load(entry);
     if (!model) throw new ModelMissing(entry);
-    const { id, label, contextWindow, inputPrice } = entry;
-    return { ...model, serving: entry, info: { id, label, reason, isPicked, contextWindow, inputPrice } };
+    return model;
   }
 }

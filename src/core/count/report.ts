@@ -29,6 +29,8 @@ export interface ModelInfo extends ModelDetails {
   reason: string;
   /** It overrides the model that the request names. */
   isPicked?: boolean;
+  /** The hub repository that the request seems to name, when this model stands in for an unknown one. */
+  addable?: string;
 }
 
 /** The figures for a text, a request, or a dataset of many requests. */
