@@ -11,6 +11,7 @@ import type { Model } from './model';
 import { type ModelFiles, vocabularyIn } from './model-files';
 import type { ModelEntry } from './registry';
 import type { Opened, Tokenizers } from './tokenizers';
+import { doubtUnasked } from './unasked';
 
 /** The formats that are published as code, and the added tokens by which a model with no template shows one. */
 const FORMATS_BY_MARKERS: [string[], Format][] = [
@@ -35,7 +36,9 @@ export function assemble(entry: ModelEntry, files: ModelFiles | undefined, token
     ? templateFormat(config.templates, config.specialTokens)
     : formatByMarkers(entry, files, opened);
   const fromMain = `The pinned revision of ${entry.label} was not available, so the files of main were used.`;
-  return { ...modelOf(opened, format), notes: files.fromMain ? [fromMain] : [] };
+  const model = { ...modelOf(opened, format), notes: files.fromMain ? [fromMain] : [] };
+  // The catalogue's pinned revisions are known to need none of the optional files.
+  return entry.row && !files.fromMain ? model : doubtUnasked(model, files, config);
 }
 
 function modelOf({ tokenizer }: Opened, format: Format): Model {

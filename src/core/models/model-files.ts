@@ -7,12 +7,21 @@ export const TOOL_TEMPLATE = 'additional_chat_templates/tool_use.jinja';
 export const PROCESSOR_TEMPLATE = 'chat_template.json';
 export const SPECIAL_TOKENS = 'special_tokens_map.json';
 export const ADDED_TOKENS = 'added_tokens.json';
+export const MODEL_CONFIG = 'config.json';
 export const TOKENIZER_JSON = 'tokenizer.json';
 export const RANK_FILE = 'tiktoken.model';
 
 /** In order of preference. */
 export const VOCABULARY_FILES = [TOKENIZER_JSON, RANK_FILE];
-export const CONFIG_FILES = [CONFIG, TEMPLATE, TOOL_TEMPLATE, PROCESSOR_TEMPLATE, SPECIAL_TOKENS, ADDED_TOKENS];
+export const CONFIG_FILES = [
+  CONFIG,
+  TEMPLATE,
+  TOOL_TEMPLATE,
+  PROCESSOR_TEMPLATE,
+  SPECIAL_TOKENS,
+  ADDED_TOKENS,
+  MODEL_CONFIG,
+];
 export const MODEL_FILES = [...CONFIG_FILES, ...VOCABULARY_FILES];
 
 /** One model's files, wherever they are kept. Its methods throw a `ModelError`. */

@@ -1,4 +1,5 @@
 import { LRUCache } from 'lru-cache';
+import { parseJson } from '../json/parse';
 import type { AddedToken } from '../tokenizer/added-tokens';
 import { compileClaudePieces } from '../tokenizer/claude/compile';
 import { compileTokenizerJson } from '../tokenizer/compile-json';
@@ -13,7 +14,15 @@ import type { PrependScheme, TokenizerJson } from '../tokenizer/tokenizer-json';
 import { INKLING_TOKENS } from './built-in';
 import type { ModelConfig } from './config';
 import { ModelError } from './errors';
-import { CONFIG_FILES, type ModelFiles, parseFile, RANK_FILE, TOKENIZER_JSON, vocabularyIn } from './model-files';
+import {
+  CONFIG_FILES,
+  MODEL_CONFIG,
+  type ModelFiles,
+  parseFile,
+  RANK_FILE,
+  TOKENIZER_JSON,
+  vocabularyIn,
+} from './model-files';
 import { type BuiltInVocabulary, fileNameOf, type PinnedVocabulary } from './vocabularies';
 
 export interface Opened {
@@ -109,8 +118,9 @@ function openJson(files: ModelFiles, declared: AddedToken[], scheme?: PrependSch
 }
 
 function prependSchemeOf(files: ModelFiles, { settings }: ModelConfig): PrependScheme | undefined {
-  const typeIn = (text: string): string | undefined => (JSON.parse(text) as { model_type?: string }).model_type;
-  return configuredPrependScheme(settings, () => parseFile(files, 'config.json', typeIn));
+  // Python writes Infinity into some of these files.
+  const typeIn = (text: string): string | undefined => parseJson(text).roots[0]?.string('model_type');
+  return configuredPrependScheme(settings, () => parseFile(files, MODEL_CONFIG, typeIn));
 }
 
 function openRanks(files: ModelFiles, config: ModelConfig): Opened {

@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
-import { isLfsPointer, RANK_FILE } from '../../core/models/model-files';
+import { parseJson } from '../../core/json/parse';
+import { isLfsPointer, MODEL_CONFIG, RANK_FILE } from '../../core/models/model-files';
 
 export function sha256(data: Uint8Array | string): string {
   return createHash('sha256').update(data).digest('hex');
@@ -28,6 +29,8 @@ export function endsWell(name: string, data: Buffer): boolean {
     const [, before, last] = / (\d+)\r?\n\S+ (\d+)\s*$/.exec(data.subarray(-4096).toString()) ?? [];
     return Number(last) > Number(before);
   }
+  // It may hold Python's Infinity.
+  if (name === MODEL_CONFIG) return !parseJson(new TextDecoder().decode(data)).error;
   try {
     if (name.endsWith('.json')) JSON.parse(new TextDecoder().decode(data));
     return true;

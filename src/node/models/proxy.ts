@@ -9,7 +9,8 @@ export function proxiedFetch(): Fetch {
   if (!httpProxy && !httpsProxy) return fetch;
   // eslint-disable-next-line @typescript-eslint/no-require-imports -- A bundle of its own, which few runs need.
   const undici = require('undici') as typeof Undici;
-  const dispatcher = new undici.EnvHttpProxyAgent({ httpProxy, httpsProxy });
+  // Proxies often refuse a tunnel to anything but HTTPS.
+  const dispatcher = new undici.EnvHttpProxyAgent({ httpProxy, httpsProxy, proxyTunnel: false });
   return (url, options) => undici.fetch(url, { ...options, dispatcher }) as Promise<unknown> as Promise<Response>;
 }
 

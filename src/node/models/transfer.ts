@@ -100,10 +100,11 @@ async function fetchOnce(file: RemoteFile, options: TransferOptions): Promise<Fe
   } catch (error) {
     options.signal?.throwIfAborted();
     if (error instanceof ModelError) throw error;
-    const { cause, message } = error as Error & { cause?: NodeJS.ErrnoException };
+    const cause = rootCauseOf(error as Error);
     // A bad header's message would repeat the token.
-    const isMalformed = !cause && error instanceof TypeError;
-    const reason = isMalformed ? 'the address or the token is malformed' : (cause?.code ?? cause?.message ?? message);
+    const isMalformed = cause === error && error instanceof TypeError;
+    const isSystems = typeof cause.code === 'string' && !cause.code.startsWith('UND_ERR');
+    const reason = isMalformed ? 'the address or the token is malformed' : isSystems ? cause.code! : cause.message;
     if (answered)
       throw new Passing(`The connection was cut while downloading ${name} of ${repository} (${reason}). Try again.`);
     const unreached = `Cannot reach ${endpoint} to download ${repository} (${reason}). Check whether you are offline or need a proxy, then try again.`;
@@ -111,6 +112,10 @@ async function fetchOnce(file: RemoteFile, options: TransferOptions): Promise<Fe
   } finally {
     clearTimeout(timer);
   }
+}
+
+function rootCauseOf(error: Error): NodeJS.ErrnoException {
+  return error.cause instanceof Error ? rootCauseOf(error.cause) : error;
 }
 
 function verify(file: RemoteFile, data: Buffer, hash: string | undefined): void {

@@ -29,6 +29,34 @@ describe('text parts reach a template', () => {
   });
 });
 
+describe('a template that reads only lists', () => {
+  const exchange = [assistant(null, { tool_calls: [call('a', 'f', {})] }), { role: 'tool', content: 'r' }];
+
+  it('gets one for every role, even with no text', () => {
+    const template = eachMessage('{{ m.content[0].type[0] }}:{% for part in m.content %}{{ part.text }}{% endfor %};');
+    expect(promptOf({ system: 's', messages: [user('u'), ...exchange] }, modelWith(template))).toBe('t:s;t:u;t:;t:r;');
+  });
+
+  it('gets all the text in the first part, if it reads no other', () => {
+    const body = { system: 's', messages: [user('u'), assistant(['a', 'b'])] };
+    expect(promptOf(body, modelWith(eachMessage("{{ m.content[0].text + ';' }}")))).toBe('s;u;a\nb;');
+  });
+});
+
+it.each([
+  ['as an object', 'c.function.arguments | tojson', '{"x": 1}'],
+])("gives a template a call's arguments %s", (_, expression, printed) => {
+  const template = eachMessage(`{{ m.content }}{% for c in m.tool_calls %}{{ ${expression} }}{% endfor %}`);
+  const body = { messages: [user('u'), assistant(null, { tool_calls: [call('a', 'f', { x: 1 })] })] };
+  expect(promptOf(body, modelWith(template))).toBe(`u${printed}`);
+});
+
+it('never takes an empty prompt for an exact 0', () => {
+  const body = { messages: [user('Hello')] };
+  expect(statusOf(body, modelWith(' \n')).summary).toMatchObject({ tokens: 5, basis: 'partial' });
+  expect(statusOf(body, modelWith('{# to do #}')).error.message).toContain('it lays out nothing');
+});
+
 it("gives a template the config's tokens and the body's variables, with chat_template_kwargs last", () => {
   const model = modelWith(
     '{{ bos_token }}{{ eos_token }} {{ tools }} {{ tool_choice }} {{ reasoning_effort }} {{ response_format.type }}',

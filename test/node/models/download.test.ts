@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import { readdirSync, readFileSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest';
@@ -95,6 +94,66 @@ it('waits out a short rate limit', async () => {
   expect([waits, load(pinned).tokenizer.count('Hi')]).toEqual([[1], 2]);
 });
 
+it.each([
+  ['a 503', (response) => response.writeHead(503).end()],
+  ['a connection that is cut at once', (response) => response.destroy()],
+  ['one that is cut halfway', (response) => response.writeHead(200).write('{"a', () => response.destroy())],
+])('tries again after %s', async (_, fail) => {
+  hub.intercept = (_, response) => hub.requests.length === 1 && (fail(response), true);
+  await download(pinned, store, { waits: [0] });
+  expect(load(pinned).tokenizer.count('Hi')).toBe(2);
+});
+
+it.each([429, 503])('waits as long as the Retry-After of a %i says', async (status) => {
+  hub.intercept = (_, response) =>
+    hub.requests.length === 1 && response.writeHead(status, { 'retry-after': '1' }).end();
+  const waits = [];
+  await download(pinned, store, { onProgress: ({ waiting }) => waiting && waits.push(waiting) });
+  expect(waits).toEqual([1]);
+});
+
+describe('a mirror that sends no tag, length or error code', () => {
+  /** `cut` says how much of a file to send. */
+  const mirror = (cut) =>
+    (hub.intercept = ({ name, data }, response) =>
+      data
+        ? response.socket.end(`HTTP/1.0 200 OK\r\n\r\n${data.subarray(0, cut(name))}`)
+        : response.writeHead(404).end());
+
+  it('serves, even if it cuts a template once', async () => {
+    let cuts = 1;
+    mirror((name) => (name === 'chat_template.jinja' && cuts-- > 0 ? 10 : undefined));
+    await download(pinned, store);
+    expect(
+      readFileSync(
+        storedFiles().find((path) => path.endsWith('.jinja')),
+        'utf8',
+      ),
+    ).toBe(tinyModel()['chat_template.jinja']);
+  });
+
+  it('has a cut vocabulary refused', () => {
+    mirror((name) => (name === 'tokenizer.json' ? 1000 : undefined));
+    return expectFailure(pinned, /tokenizer\.json .* cut short/);
+  });
+
+  it.each([
+    ['version https://git-lfs.github.com/spec/v1\n', /Git LFS pointer/],
+    ['<!DOCTYPE html><title>Sign in</title>', /A web page/],
+  ])('has %j refused', (text, message) => {
+    hub.intercept = (_, response) => response.end(text);
+    return expectFailure(pinned, message);
+  });
+});
+
+it.each(['HF_TOKEN', 'HUGGING_FACE_HUB_TOKEN', 'HF_TOKEN_PATH'])('calls a wrong token from %s wrong', async (name) => {
+  vi.stubEnv('HOME', folderWith({ key: 'hf_bad' }));
+  vi.stubEnv(name, name === 'HF_TOKEN_PATH' ? '~/key' : 'hf_bad');
+  answerWith(401, { 'x-error-message': 'Invalid credentials in Authorization header' });
+  await expectFailure(pinned, /The hub token in .*(?:TOKEN|key) is wrong or has expired/);
+  expect(hub.requests.map(({ authorization }) => authorization)).toEqual(['Bearer hf_bad']);
+});
+
 it('lets two windows fetch the same model at once', async () => {
   await Promise.all([download(pinned, store), download(pinned, new Store(store.path))]);
   expect([store.list().length, storedFiles().length]).toEqual([1, 4]);
@@ -121,9 +180,9 @@ describe('a failure names its cause and leaves nothing behind', () => {
     return expectFailure(pinned, /Cannot reach .* offline/);
   });
 
-  it('HF_HUB_OFFLINE', async () => {
-    vi.stubEnv('HF_HUB_OFFLINE', '1');
-    await expectFailure(pinned, /HF_HUB_OFFLINE/);
+  it.each(['HF_HUB_OFFLINE', 'TRANSFORMERS_OFFLINE'])('%s', async (name) => {
+    vi.stubEnv(name, '1');
+    await expectFailure(pinned, name);
     expect(hub.requests).toEqual([]);
   });
 
@@ -193,21 +252,30 @@ describe('the store', () => {
     expect(load(entry).tokenizer.count('Hello')).toBe(5);
   });
 
-  it('opens what version 1 wrote', () => {
-    const files = tinyModel();
-    const hashes = Object.entries(files).map(([name, text]) => [
-      name,
-      { size: Buffer.byteLength(text), sha256: createHash('sha256').update(text).digest('hex') },
-    ]);
-    const manifest = {
-      repository: 'acme/tiny',
-      revision: 'main',
-      commit: COMMIT,
-      fromMain: false,
-      files: Object.fromEntries(hashes),
-    };
-    store = new Store(folderWith({ ...files, 'manifest.json': JSON.stringify(manifest) }, 'v1/models/acme--tiny@main'));
-    expect(load(other).tokenizer.count('Hello')).toBe(5);
+  it('replaces the tables of a local tokenizer with each save', () => {
+    const folder = folderWith(tinyModel());
+    for (const content of ['ab', 'abc', 'abcd']) {
+      writeFileSync(join(folder, 'tokenizer.json'), tinyModel('', { added_tokens: [{ content }] })['tokenizer.json']);
+      expect(load(resolveModel(folder)).tokenizer.count('abcd')).toBe(5 - content.length);
+    }
+    expect(storedFiles()).toHaveLength(1);
+  });
+
+  it.each([
+    { 'v1/models/acme--tiny@main/manifest.json': '{"files":{}}' },
+    { 'v1/models/acme--tiny@main/manifest.json': 'null' },
+    { 'v1/models': 'not a folder' },
+  ])('holds nothing when it is %j', (files) => {
+    store = new Store(folderWith(files));
+    expect([store.list(), load(other)]).toEqual([[], undefined]);
+  });
+
+  it('remembers a removal until the model is downloaded again', async () => {
+    await download(pinned, store);
+    store.remove([pinned.source]);
+    expect([load(pinned), new Store(store.path).wasRemoved(pinned.source)]).toEqual([undefined, true]);
+    await download(pinned, store);
+    expect(store.wasRemoved(pinned.source)).toBe(false);
   });
 });
 

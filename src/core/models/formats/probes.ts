@@ -5,8 +5,8 @@ import { LimitError, PythonError } from '../../template/python/budget';
 import { claim, join, type Origin, slicer, spansOf, type Str, textOf } from '../../template/python/traced';
 import { type Conversation, conversationOf } from './conversation';
 
-/** How a template wants a message's text parts. */
-export type ContentForm = 'joined' | 'list' | 'always-list';
+/** How a template wants a message's text parts. With `one-part` it reads a list, but only its first item. */
+export type ContentForm = 'joined' | 'list' | 'always-list' | 'one-part';
 
 /** What a template writes around the leading system message and would not write without it. */
 export interface Wrappers {
@@ -48,10 +48,13 @@ export function probeContentForm(role: Role, render: (sample: Conversation, form
   const sample = sampleOf({ messages });
 
   const between = new RegExp(`${FIRST}([^]*?)${SECOND}`);
-  const gap = between.exec(orNothing(() => render(sample, 'list')))?.[1];
-  const printsTheList = /\btype\b[^]*\btext\b/.test(gap ?? '');
-  if (gap === undefined || printsTheList) return 'joined';
-  return between.test(orNothing(() => render(sample, 'joined'))) ? 'list' : 'always-list';
+  const keepsBoth = (form: ContentForm): boolean => {
+    const gap = between.exec(orNothing(() => render(sample, form)))?.[1];
+    const printsTheList = /\btype\b[^]*\btext\b/.test(gap ?? '');
+    return gap !== undefined && !printsTheList;
+  };
+  if (keepsBoth('list')) return keepsBoth('joined') ? 'list' : 'always-list';
+  return keepsBoth('joined') || !keepsBoth('one-part') ? 'joined' : 'one-part';
 }
 
 /** Templates often write the leading system message outside their loop, where no item owns its wrappers. */

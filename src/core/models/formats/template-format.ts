@@ -7,7 +7,13 @@ import { chatFormat } from './chat-format';
 import type { Conversation, Message, Variables } from './conversation';
 import { argumentText } from './kimi-k3';
 import { toolsAsTypeScript, withSortedKeys } from './kimi-tools';
-import { claimWrappers, type ContentForm, probeContentForm, probeSystemWrappers, type Wrappers } from './probes';
+import {
+  claimWrappers,
+  type ContentForm,
+  probeContentForm,
+  probeSystemWrappers,
+  type Wrappers,
+} from './probes';
 import type { Format, Segment } from './prompt';
 
 export interface TemplateSources {
@@ -29,6 +35,12 @@ export function templateFormat(sources: TemplateSources, specialTokens: Map<stri
   );
 }
 
+/** How a template wants its values. */
+interface Wants {
+  formOf(role: Role): ContentForm;
+  argumentsAsText(): boolean;
+}
+
 class TemplateFormat {
   private readonly template: Template;
   private readonly isKimi: boolean;
@@ -48,7 +60,8 @@ class TemplateFormat {
   }
 
   layOut(conversation: Conversation, variables: Variables): Segment[] {
-    const text = this.render(conversation, variables, (role) => this.formOf(role));
+    const text = this.render(conversation, variables, limitsFor(conversation));
+    if (!textOf(text)) throw new PythonError('it lays out nothing');
     const [first] = conversation.messages;
     return [
       {
@@ -62,68 +75,75 @@ class TemplateFormat {
 
   private formOf(role: Role): ContentForm {
     if (!this.forms.has(role)) {
-      const formWith = (form: ContentForm) => (other: Role) =>
-        other === role ? form : other === 'user' ? this.formOf('user') : 'joined';
-      this.forms.set(
-        role,
-        probeContentForm(role, (sample, form) => textOf(this.render(sample, SAMPLE_VARIABLES, formWith(form), true))),
-      );
+      // No sample holds a role whose own sample holds this one, so this ends.
+      const render = (sample: Conversation, form: ContentForm): string =>
+        this.probe(sample, { formOf: (other) => (other === role ? form : this.formOf(other)) });
+      this.forms.set(role, probeContentForm(role, render));
     }
     return this.forms.get(role)!;
   }
 
   private wrappersOf(withTools: boolean): Wrappers {
-    if (!this.wrappers.has(withTools)) {
-      const render = (sample: Conversation): string =>
-        textOf(this.render(sample, SAMPLE_VARIABLES, (role) => this.formOf(role), true));
-      this.wrappers.set(withTools, probeSystemWrappers(withTools, render));
-    }
+    if (!this.wrappers.has(withTools))
+      this.wrappers.set(
+        withTools,
+        probeSystemWrappers(withTools, (sample) => this.probe(sample)),
+      );
     return this.wrappers.get(withTools)!;
   }
 
-  private render(
-    conversation: Conversation,
-    given: Variables,
-    formOf: (role: Role) => ContentForm,
-    isProbe = false,
-  ): Str {
+  private probe(sample: Conversation, wants?: Partial<Wants>): string {
+    return textOf(this.render(sample, SAMPLE_VARIABLES, PROBE_LIMITS, wants));
+  }
+
+  /** What is not `assumed` about the template's wants is found by probing it. */
+  private render(conversation: Conversation, given: Variables, limits: Limits, assumed?: Partial<Wants>): Str {
+    const wants: Wants = {
+      formOf: (role) => this.formOf(role),
+      argumentsAsText: () => this.isKimi,
+      ...assumed,
+    };
     const { messages, tools } = conversation;
     const variables: Variables = new Map(this.specialTokens);
     variables.set(
       'messages',
-      messages.map((message) => this.messageValue(message, formOf(message.role))),
+      messages.map((message) => messageValue(message, wants)),
     );
     const definitions = tools.map(({ definition }): Value => definition);
     variables.set('tools', tools.length === 0 ? null : this.isKimi ? withSortedKeys(definitions) : definitions);
     const typeScript = this.isKimi && tools.length > 0 ? toolsAsTypeScript(tools) : undefined;
     if (typeScript) variables.set('tools_ts_str', typeScript);
     for (const [name, value] of given) variables.set(name, value);
-    return this.template.render(variables, isProbe ? PROBE_LIMITS : limitsFor(conversation));
+    return this.template.render(variables, limits);
   }
+}
 
-  private messageValue(message: Message, form: ContentForm): Dict {
-    const { texts, calls, part } = message;
-    const asList = form === 'always-list' || (form === 'list' && texts.length > 1);
-    const fields = {
-      role: message.role,
-      content: asList
-        ? texts.map((text) => dictOf({ type: 'text', text }, texts.length > 1 ? text.origin : undefined))
-        : claim(join(texts, '\n'), part),
-      name: message.name,
-      tool_call_id: message.toolCallId,
-      reasoning_content: message.reasoning,
-      tool_calls: calls.length > 0 ? calls.map((call) => this.callValue(call)) : undefined,
-    };
-    return dictOf(fields, part);
-  }
+function messageValue(message: Message, wants: Wants): Dict {
+  const { role, calls, part } = message;
+  const fields = {
+    role,
+    content: contentOf(message, wants.formOf(role)),
+    name: message.name,
+    tool_call_id: message.toolCallId,
+    reasoning_content: message.reasoning,
+    tool_calls: calls.length > 0 ? calls.map((call) => callValue(call, wants.argumentsAsText())) : undefined,
+  };
+  return dictOf(fields, part);
+}
 
-  private callValue(call: Call): Dict {
-    const args = this.isKimi ? claim(argumentText(call), call.part) : call.arguments;
-    return dictOf(
-      { id: call.id, type: 'function', function: dictOf({ name: call.name, arguments: args }, call.part) },
-      call.part,
-    );
-  }
+function contentOf({ texts, part }: Message, form: ContentForm): Value {
+  if (texts.length > 1 && (form === 'list' || form === 'always-list'))
+    return texts.map((text) => dictOf({ type: 'text', text }, text.origin));
+  const text = claim(join(texts, '\n'), part);
+  return form === 'joined' || form === 'list' ? text : [dictOf({ type: 'text', text })];
+}
+
+function callValue(call: Call, asText: boolean): Dict {
+  const args = asText ? claim(argumentText(call), call.part) : call.arguments;
+  return dictOf(
+    { id: call.id, type: 'function', function: dictOf({ name: call.name, arguments: args }, call.part) },
+    call.part,
+  );
 }
 
 const SAMPLE_VARIABLES: Variables = new Map([['add_generation_prompt', true]]);
