@@ -1,83 +1,65 @@
-import type MarkdownIt from 'markdown-it';
-import { lineStartsOf } from '../text/source-text';
+import type { ChunkedText } from '../text/chunked-text';
+import type { Heading, MarkdownStructure } from '../text/markdown';
 import type { TokenIndex } from '../tokenizer/token-index';
 import type { Row } from './report';
 
-const FRONT_MATTER = /^---[ \t]*\r?\n(?:[^]*?\r?\n)??(?:---|\.\.\.)[ \t]*(?:\r?\n|$)/;
-
-interface Section {
-  label: string;
-  start: number;
-  /** 1 to 6; what precedes the first heading can hold no other section. */
-  level: number;
-}
-
+/** Below every heading's level, for what can hold no other section. */
 const LEAF = 7;
-const FRONT_MATTER_LABEL = 'Front matter';
+const LEAD_LENGTH = 500;
+
+interface Section extends Heading {
+  start: number;
+  kind: 'section' | 'text';
+}
 
 /** A Markdown text's tokens by heading, each with the headings below it. */
-export function sectionRows(text: string, index: TokenIndex): Row[] {
-  const sections = sectionsOf(text);
-  const before = [...index.tokensBefore(sections.map(({ start }) => start)), index.total];
+export function sectionRows(text: ChunkedText, structure: MarkdownStructure, index: TokenIndex): Row[] {
+  const sections = sectionsOf(text, structure);
+  const before = index.tokensBefore(sections.map(({ start }) => start));
   before[0] = 0;
+  before.push(index.total);
 
-  const top: Row[] = [];
-  const open: { row: Row; level: number }[] = [];
-  sections.forEach(({ label, start, level }, at) => {
-    const end = sections[at + 1]?.start ?? text.length;
-    const tokens = before[at + 1]! - before[at]!;
-    const body = text
-      .slice(start, Math.min(end, start + 500))
-      .replace(level < LEAF ? /^.*(?:\r?\n[=-]+\s)?/ : /^---/, '');
-    const row: Row = {
-      kind: level < LEAF || label === FRONT_MATTER_LABEL ? 'section' : 'text',
-      label,
-      tokens,
-      children: [],
-      range: { start, end },
-      text: body,
-    };
-
-    while (open.length > 0 && open.at(-1)!.level >= level) open.pop();
-    const parent = open.at(-1)?.row;
-    if (parent?.children.length === 0)
-      parent.children.push({ ...parent, kind: 'text', label: 'own text', children: [], range: { ...parent.range! } });
-    (parent?.children ?? top).push(row);
-    for (const ancestor of open) {
-      ancestor.row.tokens += tokens;
-      ancestor.row.range!.end = end;
+  let next = 0;
+  function rowsBelow(parentLevel: number, rows: Row[]): Row[] {
+    while (next < sections.length && sections[next]!.level > parentLevel) {
+      const at = next++;
+      const { kind, label, level, start, lead } = sections[at]!;
+      const rowUpToNext = (rowKind: Row['kind'], rowLabel: string, children: Row[]): Row => ({
+        kind: rowKind,
+        label: rowLabel,
+        tokens: before[next]! - before[at]!,
+        children,
+        range: { start, end: sections[next]?.start ?? text.length },
+        text: lead,
+      });
+      const isParent = (sections[next]?.level ?? 0) > level;
+      rows.push(rowUpToNext(kind, label, isParent ? rowsBelow(level, [rowUpToNext('text', 'own text', [])]) : []));
     }
-    open.push({ row, level });
-  });
-  return top;
+    return rows;
+  }
+  return rowsBelow(0, []);
 }
 
-function sectionsOf(text: string): Section[] {
-  const bodyStart = FRONT_MATTER.exec(text)?.[0].length ?? 0;
-  const body = text.slice(bodyStart);
-  const lineStarts = lineStartsOf(body);
+function sectionsOf(text: ChunkedText, structure: MarkdownStructure): Section[] {
+  const { bodyStart, starts } = structure.current();
+  const leaf = (kind: Section['kind'], label: string, start: number, lead: string): Section => ({
+    label,
+    level: LEAF,
+    lead,
+    start,
+    kind,
+  });
+  const sections =
+    bodyStart > 0
+      ? [leaf('section', 'Front matter', 0, text.slice('---'.length, Math.min(bodyStart, LEAD_LENGTH)))]
+      : [];
 
-  // eslint-disable-next-line @typescript-eslint/no-require-imports -- loading it at the start would slow every command
-  const Parser = require('markdown-it') as typeof MarkdownIt;
-  // As text, `<instructions>` does not swallow the heading on the next line, as an HTML block would.
-  const tokens = new Parser({ html: false })
-    .disable(['inline', 'linkify', 'replacements', 'smartquotes'])
-    .parse(body, {});
-  const headings = tokens.flatMap(({ type, level, map, tag }, at): Section[] =>
-    type === 'heading_open' && level === 0
-      ? [
-          {
-            label: tokens[at + 1]!.content || 'untitled',
-            start: bodyStart + lineStarts[map![0]]!,
-            level: Number(tag.slice(1)),
-          },
-        ]
-      : [],
-  );
-
-  const sections: Section[] = bodyStart > 0 ? [{ label: FRONT_MATTER_LABEL, start: 0, level: LEAF }] : [];
-  const firstStart = headings[0]?.start ?? text.length;
-  if (text.slice(bodyStart, firstStart).trim())
-    sections.push({ label: headings.length > 0 ? 'Before the first heading' : 'Text', start: bodyStart, level: LEAF });
-  return [...sections, ...headings];
+  const firstHeading = starts.find(({ heading }) => heading);
+  const lead = text.slice(bodyStart, Math.min(firstHeading?.start ?? text.length, bodyStart + LEAD_LENGTH));
+  if (lead.trim() || starts[0] !== firstHeading)
+    sections.push(leaf('text', firstHeading ? 'Before the first heading' : 'Text', bodyStart, lead));
+  for (const { start, heading } of starts)
+    if (heading)
+      sections.push({ label: heading.label, level: heading.level, lead: heading.lead, start, kind: 'section' });
+  return sections;
 }

@@ -1,7 +1,6 @@
 import type { Chooser } from '../count/chooser';
 import type { CountedRequest } from '../count/counted-request';
 import { failure, type Outcome, type Report, type Row, type Status, type Summary } from '../count/report';
-import { sectionRows } from '../count/sections';
 import { ModelError, ModelMissing } from '../models/errors';
 import { errorAt, NOWHERE } from '../problem';
 import type { FileType } from '../sources/file-type';
@@ -24,7 +23,6 @@ export class Document {
   private heldRequests = false;
   private counted: Status | undefined;
   private lastGood: Summary | undefined;
-  private sectionTree: Row | undefined;
 
   constructor(
     text: string,
@@ -58,7 +56,7 @@ export class Document {
       this.reset();
     }
     this.file.edit(edit);
-    this.counted = this.sectionTree = undefined;
+    this.counted = undefined;
     if (this.current instanceof EntriesCounter && edit.start < this.current.framing.opening.length)
       this.current = undefined;
     this.current?.edit(edit);
@@ -96,12 +94,7 @@ export class Document {
     const { summary, error } = this.status();
     if (this.type !== 'markdown' || !(this.current instanceof TextCounter) || !summary || error)
       return this.requestAt(offset)?.tree;
-    return (this.sectionTree ??= {
-      kind: 'total',
-      label: 'Total',
-      tokens: summary.tokens,
-      children: sectionRows(this.wholeText(), this.current.index),
-    });
+    return this.current.sections(this.text);
   }
 
   wholeText(): string {
@@ -109,7 +102,7 @@ export class Document {
   }
 
   private reset(): void {
-    this.current = this.counted = this.lastGood = this.sectionTree = undefined;
+    this.current = this.counted = this.lastGood = undefined;
   }
 
   private count(): Status {

@@ -1,14 +1,18 @@
 import { basisOf } from '../basis';
 import type { Choice } from '../count/chooser';
 import type { CountedRequest } from '../count/counted-request';
-import type { Outcome } from '../count/report';
+import type { Outcome, Row } from '../count/report';
+import { sectionRows } from '../count/sections';
 import { costOf } from '../models/details';
-import type { Edit, Range } from '../text/chunked-text';
+import type { ChunkedText, Edit, Range } from '../text/chunked-text';
+import { MarkdownStructure } from '../text/markdown';
 import { TokenIndex } from '../tokenizer/token-index';
 import type { Counter, RequestSize } from './counter';
 
 export class TextCounter implements Counter {
   readonly index: TokenIndex;
+  private structure: MarkdownStructure | undefined;
+  private sectionTree: Row | undefined;
 
   constructor(
     text: string,
@@ -21,6 +25,20 @@ export class TextCounter implements Counter {
 
   edit(edit: Edit): void {
     this.index.edit(edit);
+    this.structure?.edit(edit);
+    this.sectionTree = undefined;
+  }
+
+  /** The breakdown by heading of the document's text, taken as Markdown. */
+  sections(text: ChunkedText): Row {
+    const { index } = this;
+    this.structure ??= new MarkdownStructure(text);
+    return (this.sectionTree ??= {
+      kind: 'total',
+      label: 'Total',
+      tokens: index.total,
+      children: sectionRows(text, this.structure, index),
+    });
   }
 
   outcome(): Outcome {

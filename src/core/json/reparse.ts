@@ -1,22 +1,6 @@
+import type { Change } from '../text/change';
 import { type JsonNode, moveNodes } from './node';
 import { parseJson } from './parse';
-
-/** What has changed in a text since it was parsed: `start` to `end` then, grown by `growth`. */
-export interface Change {
-  start: number;
-  end: number;
-  growth: number;
-}
-
-export function addEdit(change: Change | undefined, start: number, end: number, inserted: number): Change {
-  const growth = inserted - (end - start);
-  if (!change) return { start, end, growth };
-  return {
-    start: Math.min(change.start, start),
-    end: Math.max(change.end, end - change.growth),
-    growth: change.growth + growth,
-  };
-}
 
 /**
  * Brings trees up to date by parsing only the smallest value that holds the change. Returns false,

@@ -1,7 +1,8 @@
 import type { Failure } from '../errors';
 import type { JsonNode } from '../json/node';
 import { type ParsedJson, parseJson } from '../json/parse';
-import { addEdit, type Change, reparse } from '../json/reparse';
+import { reparse } from '../json/reparse';
+import { addEdit, type Change } from '../text/change';
 import type { Edit } from '../text/chunked-text';
 import { SourceText } from '../text/source-text';
 import type { FileType } from './file-type';

@@ -1,6 +1,6 @@
 import { ChunkedText, type Edit, type Range } from '../text/chunked-text';
-import { type Context, sliceAtCuts, type Tokenizer } from './tokenizer';
 import { countCodePoints } from '../text/unicode';
+import { type Context, sliceAtCuts, type Tokenizer } from './tokenizer';
 
 const CHUNK_SIZE = 2048;
 
@@ -137,7 +137,11 @@ export interface TokenRun {
 
 /** The first token from `from` on whose middle is at `offset` or later. */
 export function firstTokenFrom(ends: ArrayLike<number>, offset: number, from: number): number {
-  let token = from;
-  while (token < ends.length && (token === 0 ? 0 : ends[token - 1]!) + ends[token]! - 1 < 2 * offset) token++;
-  return token;
+  let [low, high] = [from, ends.length];
+  while (low < high) {
+    const token = (low + high) >> 1;
+    if ((token === 0 ? 0 : ends[token - 1]!) + ends[token]! - 1 < 2 * offset) low = token + 1;
+    else high = token;
+  }
+  return low;
 }

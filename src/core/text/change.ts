@@ -1,0 +1,16 @@
+/** What has changed in a text since it was parsed: `start` to `end` then, grown by `growth`. */
+export interface Change {
+  start: number;
+  end: number;
+  growth: number;
+}
+
+export function addEdit(change: Change | undefined, start: number, end: number, inserted: number): Change {
+  const growth = inserted - (end - start);
+  if (!change) return { start, end, growth };
+  return {
+    start: Math.min(change.start, start),
+    end: Math.max(change.end, end - change.growth),
+    growth: change.growth + growth,
+  };
+}
