@@ -3,7 +3,7 @@ import { Document } from '../core/document/document';
 import { PromptscaleError } from '../core/errors';
 import { DEFAULT_MODEL } from '../core/models/catalogue';
 import type { Registry } from '../core/models/registry';
-import { resultOf } from '../core/views/result';
+import { holdsSeveral, resultOf, Sizes } from '../core/views/result';
 import type { CountResult } from '../core/views/result-types';
 import { download } from './models/download';
 import { Downloader } from './models/ensure';
@@ -46,9 +46,12 @@ export async function count(input: string | object, options: CountOptions = {}):
 
   const { summary, error, problems } = await statusWithModels(document, chooser, downloader.retry);
   if (!summary) throw new PromptscaleError(error!.code, error!.message);
+  const sizes = new Sizes();
+  for (const { label, tokens } of document.counter!.sizes()) sizes.add({ label, line: 1, tokens });
   return resultOf(
     summary,
     problems.map(({ severity, message }) => ({ severity, message })),
+    { statistics: holdsSeveral(summary) ? sizes.statistics() : undefined },
   );
 }
 
