@@ -104,6 +104,9 @@ describe('the splitter', () => {
     String.raw`\p{L}+?e|\d{2,3}|[ \n]+(?![^ \n])`,
     String.raw`(?:th|the|t)e?|'(?:s|ll)|\p{Lu}*\p{Ll}{3}`,
     String.raw`[^\p{L}]\p{L}(?=\p{L})|🙂+`,
+    // Matches that may grow long after they could have ended, over many other matches.
+    String.raw`\p{L}(?:[^\n]*\n)?|\s*\n|\s+(?!\S)|\d\d?`,
+    String.raw`[^](?:[^]{0,5}e)?`,
   ])('picks the matches that a backtracking engine does for %s', (pattern) => {
     const split = piecesOf('', { pattern });
     check(

@@ -1,6 +1,7 @@
 import type { Scheme } from '../engine/scheme';
 import { isStableAround, RUST_NFC } from '../normalization';
-import { alwaysSplits, createSplitter, type SplitTables } from '../split/splitter';
+import { alwaysSplits, type SplitTables } from '../split/split-tables';
+import { createSplitter } from '../split/splitter';
 import { withSeams } from './seams';
 import { createPieceEncoder, type Vocabulary } from './vocabulary';
 

@@ -11,6 +11,7 @@ import { setAside, type Workspace } from '../engine/workspace';
 const BITS = 21;
 const FIRST_WIDE_BYTE = 0xe0;
 const MIN_LENGTH = 9;
+const TWO_WIDE = /[\u0800-\uffff]{2}/;
 
 export function createJoins(): Int32Array {
   return new Int32Array(1 << (BITS - 5));
@@ -33,7 +34,7 @@ export function withSeams(
 ): Splitter {
   return (length, text) => {
     const pieces = split(length);
-    return joins && length > text.length * 1.1 ? cutAtSeams(joins, workspace, pieces) : pieces;
+    return joins && length > text.length * 1.1 && TWO_WIDE.test(text) ? cutAtSeams(joins, workspace, pieces) : pieces;
   };
 }
 

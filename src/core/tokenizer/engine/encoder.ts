@@ -1,5 +1,6 @@
+import { MAX_CACHED_LENGTH } from './cache-layout';
 import type { IntList } from './int-list';
-import { createCacheMemory, createPieceCache, MAX_CACHED_LENGTH, type PieceCache } from './piece-cache';
+import { createCacheMemory, createPieceCache, type PieceCache } from './piece-cache';
 import type { Scheme, Splitter } from './scheme';
 import { continuesCharacter, utf8 } from './utf8';
 import { createWorkspace, type Workspace } from './workspace';

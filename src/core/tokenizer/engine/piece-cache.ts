@@ -1,12 +1,5 @@
+import { COUNT_BITS, ENTRY_BITS, ENTRY_SIZE, MAX_CACHED_LENGTH, SUMMARY } from './cache-layout';
 import { MARK_BITS, type Workspace } from './workspace';
-
-// An entry is seven integers of a piece's bytes, and one that packs its length, its marks and its count.
-const ENTRY_SIZE = 8;
-const SUMMARY = 7;
-const COUNT_BITS = 8;
-const ENTRY_BITS = 16;
-
-export const MAX_CACHED_LENGTH = 28;
 
 export interface CacheMemory {
   entries: Int32Array;

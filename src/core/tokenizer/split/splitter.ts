@@ -1,35 +1,6 @@
 import { codePointAt, widthOf } from '../engine/utf8';
 import { setAside, type Workspace } from '../engine/workspace';
-
-/** A state is the offset of its row in the tables. A stage's first row is its dead state, and its second its start. */
-export interface Stage {
-  dead: number;
-  start: number;
-  cutsBefore: boolean;
-  cutsAfter: boolean;
-}
-
-export interface SplitTables {
-  /** The class of each code point. */
-  classOf: Uint8Array;
-  /** How many classes there are; also the class of the end of input. */
-  classes: number;
-  stages: Stage[];
-  /** At `state + column`: the next state, shifted left, and a bit for a match that ends before this character. */
-  moves: Int32Array;
-  /** The same for an automaton that runs on through all matches, with a bit for a cut; or `UNDECIDED`. */
-  onward: Int32Array;
-  /** At `left * classes + right`: 1 if a piece always ends between the two. */
-  cuttable: Uint8Array;
-}
-
-/** A row has a column for each ASCII character, and after those one for each class. */
-export const ASCII = 0x80;
-export const UNDECIDED = -1;
-
-export function alwaysSplits({ classOf, classes, cuttable }: SplitTables, left: number, right: number): boolean {
-  return cuttable[classOf[left]! * classes + classOf[right]!] === 1;
-}
+import { ASCII, MAX_TAKEN_BACK, type SplitTables, type Stage, STATE_SHIFT, UNDECIDED } from './split-tables';
 
 /** A function that splits the first bytes of the workspace into pieces, and returns how many there are. */
 export function createSplitter(tables: SplitTables, workspace: Workspace): (length: number) => number {
@@ -42,21 +13,26 @@ export function createSplitter(tables: SplitTables, workspace: Workspace): (leng
 
   /** Adds cuts up to the first place that needs a look back, and returns the new count. */
   const runOnward = (state: number, from: number, end: number, count: number): number => {
-    let move = state << 1;
     for (let at = from; at < end; at++) {
-      // Every place is written down and only cuts are kept, which leaves no branch to mispredict.
-      ends[count] = at;
+      const start = at;
       let column = bytes[at]!;
       if (column >= ASCII) {
         column = columnAt(at);
         at += widthAt(at) - 1;
       }
-      move = onward[(move >> 1) + column]!;
+      const move = onward[state + column]!;
       if (move === UNDECIDED) return count;
+      // Every place is written down and only cuts are kept, which leaves no branch to mispredict.
+      count = (count - ((move >> 1) & MAX_TAKEN_BACK)) | 0;
+      ends[count] = start;
       count = (count + (move & 1)) | 0;
+      state = move >> STATE_SHIFT;
     }
+    const move = onward[state + endColumn]!;
+    if (move === UNDECIDED) return count;
+    count -= (move >> 1) & MAX_TAKEN_BACK;
     ends[count] = end;
-    return onward[(move >> 1) + endColumn] === UNDECIDED ? count : count + 1;
+    return count + 1;
   };
 
   /** The first cut after `from`, going back to the last match where a longer one fails. */
@@ -82,7 +58,7 @@ export function createSplitter(tables: SplitTables, workspace: Workspace): (leng
     for (let piece = 0, at = 0; piece < pieces; piece++) {
       const end = coarser[piece]!;
       while (at < end) {
-        count = runOnward(stage.start, at, end, count);
+        count = runOnward(stage.onwardStart, at, end, count);
         at = count === 0 ? 0 : ends[count - 1]!;
         if (at < end) ends[count++] = at = nextCut(stage, at, end);
       }
