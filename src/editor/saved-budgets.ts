@@ -121,7 +121,7 @@ export class SavedBudgets extends Feature {
 
   /** Takes back every verdict, a few at a time. */
   private async withdraw(): Promise<void> {
-    for (const paths = [...this.verdicts.keys()]; paths.length > 0 && !this.running; )
+    for (const paths = [...this.verdicts.keys()]; paths.length > 0 && !this.running;)
       await this.take(paths.splice(-50).map((path) => [path, undefined]));
     this.folders = [];
     this.settled.fire(new Set());

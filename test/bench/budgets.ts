@@ -11,7 +11,10 @@ const FILES = 5000;
 export async function budgets() {
   const files = Array.from({ length: FILES }, (_, index) => [`prompts/${index % 100}/${index}.md`, words(500)]);
   const driver = buildDriver();
-  const workbench = await openWorkbench({ files: Object.fromEntries(files), extensions: [driver.vsix] });
+  const workbench = await openWorkbench({
+    files: { ...Object.fromEntries(files), 'start.txt': 'Hello' },
+    extensions: [driver.vsix],
+  });
   let seen = 0;
 
   /** How many files the extension says that it counts after a change. */
@@ -34,6 +37,9 @@ export async function budgets() {
   }
 
   try {
+    // Activation is over once there is a count.
+    await workbench.open('start.txt');
+    await workbench.item.getByText('token').waitFor();
     await driver.run(workbench, startProfile);
     // Every file is over, which is the most that the host can have to show.
     const settings = { 'promptscale.budgets': { '*.md': 400, 'prompts/': { max: 1000, per: 'all' } } };
