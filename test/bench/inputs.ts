@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { ROOT } from '../support/paths';
 import { assistant, call, randomFrom, user } from '../support/samples';
 
-export const KINDS = ['english', 'code', 'json', 'chinese', 'russian'];
+export const KINDS = ['english', 'code', 'json', 'russian', 'chinese', 'japanese'];
 export const MB = 1_000_000;
 
 const MODULES = join(ROOT, 'node_modules');
@@ -19,7 +19,7 @@ export function installedFiles(pattern) {
   return [...new Set(listing.filter((path) => pattern.test(path)).map((path) => readFileSync(path, 'utf8')))];
 }
 
-/** No package holds megabytes of Chinese or Russian, so TypeScript's translated messages are recombined. */
+/** No package holds megabytes of Russian, Chinese or Japanese, so TypeScript's translated messages are recombined. */
 function recombined(locale, unit) {
   const messages = Object.values(JSON.parse(read('typescript', 'lib', locale, 'diagnosticMessages.generated.json')));
   const units = messages
@@ -47,6 +47,7 @@ const SOURCES = {
   code: () => read('typescript', 'lib', 'typescript.js'),
   json: () => installedFiles(/^(?!.*diagnosticMessages).*\.json$/).join('\n'),
   chinese: () => recombined('zh-cn', /[^]/g),
+  japanese: () => recombined('ja', /[^]/g),
   russian: () => recombined('ru', /\S+\s*/g),
 };
 const corpora = {};

@@ -1,7 +1,9 @@
 // In a fresh process: loads a tokenizer, and counts a file twice. Arguments: counter, model, file.
 import { readFileSync } from 'node:fs';
+import { setTimeout } from 'node:timers/promises';
 import { Chooser } from '../../../src/core/count/chooser';
 import { Document } from '../../../src/core/document/document';
+import { warmUp } from '../../../src/core/tokenizer/warm-up';
 import { DiskLoader } from '../../../src/node/models/loader';
 import { openRegistry, resolveModel } from '../../../src/node/models/resolve';
 import { Store } from '../../../src/node/models/store';
@@ -10,15 +12,23 @@ import { libraryCounter, libraryRequestCounter } from './peers';
 const [counter, model, file] = process.argv.slice(2);
 const isRequest = file.endsWith('.json');
 
+async function promptscale(warmed) {
+  const registry = openRegistry();
+  const chooser = new Chooser(new DiskLoader(new Store(), process.env.PROMPTSCALE_DIST), registry, {
+    chosen: resolveModel(model, registry),
+  });
+  const { tokenizer } = chooser.choose();
+  if (warmed) {
+    warmUp(tokenizer);
+    // V8 optimizes on another thread.
+    await setTimeout(100);
+  }
+  return (text) => new Document(text, isRequest ? 'json' : 'text', chooser).status().summary.tokens;
+}
+
 const LOADERS = {
-  async promptscale() {
-    const registry = openRegistry();
-    const chooser = new Chooser(new DiskLoader(new Store(), process.env.PROMPTSCALE_DIST), registry, {
-      chosen: resolveModel(model, registry),
-    });
-    chooser.choose();
-    return (text) => new Document(text, isRequest ? 'json' : 'text', chooser).status().summary.tokens;
-  },
+  promptscale: () => promptscale(false),
+  warmed: () => promptscale(true),
   library: async () => (isRequest ? libraryRequestCounter : libraryCounter)(model),
   async gpt() {
     const { countTokens } = await import('./gpt');

@@ -12,6 +12,7 @@ import { UnsupportedPipeline } from '../../../src/core/tokenizer/split/program';
 import { createSplitter } from '../../../src/core/tokenizer/split/splitter';
 import { createWorkspace } from '../../../src/core/tokenizer/engine/workspace';
 import { AddedTokens } from '../../../src/core/tokenizer/added-tokens';
+import { warmUp } from '../../../src/core/tokenizer/warm-up';
 import { load } from '../../support/counting';
 import { ALL_MODELS, BYTE_LEVEL_JSON, ROOT, sharedModel } from '../../support/paths';
 import { mixedText, randomFrom, randomText } from '../../support/samples';
@@ -46,6 +47,12 @@ describe('o200k_base', () => {
       ).join('');
       expect(tokenizer.count(text), alphabet).toBe(countTokens(text));
     }
+  });
+
+  it('equals gpt-tokenizer after a warm-up has filled its cache', () => {
+    warmUp(tokenizer);
+    const text = randomText(randomFrom(9), 3000, ['re', 'con', 'ing', ' of']);
+    expect(tokenizer.count(text)).toBe(countTokens(text));
   });
 
   it('ends each token where gpt-tokenizer does', () => {
