@@ -1,18 +1,18 @@
 import * as vscode from 'vscode';
-import type { Summary } from '../core/count/report';
-import { formatCount, formatTokens, plural } from '../core/views/wording';
 import { askProvider, type Provider, providerAt, ProviderError } from '../provider/ask';
 import { bodyFor } from '../provider/body';
+import { describeCheck } from '../provider/report';
 import type { ActiveCount } from './active-count';
 import type { Counts } from './counts';
 import { Feature } from './feature';
 import { configuration, userSetting } from './settings';
-import { inNotification } from './text';
 
 const EXAMPLE = 'https://api.anthropic.com/v1/messages/count_tokens';
 
 /** The one feature that sends a user's text anywhere, and only on its command. */
 export class ProviderCheck extends Feature {
+  private output: vscode.OutputChannel | undefined;
+
   constructor(
     private readonly context: Pick<vscode.ExtensionContext, 'secrets' | 'globalState'>,
     private readonly counts: Counts,
@@ -22,7 +22,7 @@ export class ProviderCheck extends Feature {
     this.command('setUpProvider', () => this.setUp());
     this.command('checkWithProvider', () =>
       this.check().catch((error: Error) => {
-        if (error instanceof ProviderError) void vscode.window.showErrorMessage(inNotification(error.message));
+        if (error instanceof ProviderError) this.report([error.message]);
         else if (error.name !== 'AbortError') throw error;
       }),
     );
@@ -31,12 +31,14 @@ export class ProviderCheck extends Feature {
   private async check(): Promise<void> {
     const { document, cursor } = this.active;
     const request = document && (await this.counts.tryAsk(document, (service, id) => service.request(id, cursor)));
-    if (!request) throw new ProviderError('Open a request that can be counted, and put the cursor in it.');
+    if (!document || !request) throw new ProviderError('Open a request that can be counted, and put the cursor in it.');
 
     const address = userSetting<string>('provider.url') || (await this.setUp());
     if (!address) return;
     const provider = providerAt(address);
-    const body = bodyFor(provider.route, request.json);
+    const { json, unsent } = bodyFor(provider.route, request.json);
+    const ours = await this.counts.tryAsk(document, (service) => service.countBody(json));
+    if (!ours) throw new ProviderError('The file changed during the check, so nothing was sent. Try again.');
     const key = (await this.context.secrets.get(keyName(provider))) ?? (await this.askForKey(provider));
     if (key === undefined || !(await this.confirm(provider))) return;
 
@@ -48,9 +50,16 @@ export class ProviderCheck extends Feature {
     const tokens = await vscode.window.withProgress(options, (_, cancellation) => {
       const cancelled = new AbortController();
       cancellation.onCancellationRequested(() => cancelled.abort());
-      return askProvider(provider, key, body, cancelled.signal);
+      return askProvider(provider, key, json, cancelled.signal);
     });
-    void vscode.window.showInformationMessage(inNotification(compare(provider, tokens, request.summary)));
+    this.report(describeCheck(provider.url.host, tokens, ours, unsent));
+  }
+
+  /** Results stay in a channel of their own, where they can be read whole and copied. */
+  private report(lines: string[]): void {
+    this.output ??= this.own(vscode.window.createOutputChannel('Promptscale: Provider'));
+    this.output.appendLine(`${lines.join('\n')}\n`);
+    this.output.show(true);
   }
 
   private async confirm({ url }: Provider): Promise<boolean> {
@@ -95,10 +104,4 @@ export class ProviderCheck extends Feature {
 
 function keyName({ url }: Provider): string {
   return `providerKey:${url.origin}`;
-}
-
-function compare({ url }: Provider, theirs: number, ours: Summary): string {
-  const gap = ours.tokens - theirs;
-  const verdict = gap === 0 ? 'the same' : `${formatCount(Math.abs(gap))} ${gap > 0 ? 'more' : 'fewer'}`;
-  return `${url.host} counts ${plural(theirs, 'token')}. Promptscale counts ${formatTokens(ours)} with ${ours.model.label}: ${verdict}.`;
 }

@@ -1,4 +1,6 @@
+import type { JsonNode } from '../core/json/node';
 import { parseJson } from '../core/json/parse';
+import { preview } from '../core/views/wording';
 import { COUNT_TOKENS, type Route, TOKENIZE } from '../endpoint/protocol';
 
 /** A check that cannot be made. The message is for the user. */
@@ -10,6 +12,7 @@ export interface Provider {
 }
 
 const TIMEOUT_MS = 60_000;
+const MAX_CAUSE_LENGTH = 2000;
 
 export function providerAt(address: string): Provider {
   const url = URL.canParse(address) ? new URL(address) : undefined;
@@ -52,8 +55,21 @@ export async function askProvider(
   }
 
   const answer = parseJson(text).roots[0];
-  const tokens = answer?.get(route === TOKENIZE ? 'tokens' : 'input_tokens');
-  if (response.ok && tokens?.type === 'number') return Number(tokens.text);
-  const cause = answer?.get('error')?.string('message') ?? answer?.string('message') ?? 'the answer holds no count';
-  throw new ProviderError(`${url.host} answered ${response.status}: ${cause.slice(0, 300)}`);
+  // vLLM gives the tokens themselves as `tokens`.
+  const count = ['input_tokens', 'tokens', 'count']
+    .map((key) => answer?.get(key))
+    .find((node) => node?.type === 'number');
+  if (response.ok && count) return Number(count.text);
+  const cause = preview((answer && messageIn(answer)) ?? text, MAX_CAUSE_LENGTH) || 'nothing more';
+  throw new ProviderError(`${url.host} answered ${response.status}${response.ok ? ', with no count' : ''}: ${cause}`);
+}
+
+/** A refusal's own words, in the shapes that servers give them. A list of several is best shown whole. */
+function messageIn(node: JsonNode): string | undefined {
+  if (node.type === 'string') return node.text;
+  if (node.type === 'array') return node.children.length === 1 ? messageIn(node.children[0]!) : undefined;
+  return ['error', 'message', 'detail']
+    .flatMap((key) => node.get(key) ?? [])
+    .map(messageIn)
+    .find(Boolean);
 }

@@ -4,12 +4,12 @@ import { COUNT_TOKENS, type Route, TOKENIZE } from '../endpoint/protocol';
 import { ProviderError } from './ask';
 
 const FIELDS: Record<Route, string[]> = {
-  [TOKENIZE]: ['model', 'text', 'messages', 'tools'],
+  [TOKENIZE]: ['model', 'messages', 'tools'],
   [COUNT_TOKENS]: ['model', 'messages', 'system', 'tools', 'tool_choice', 'thinking', 'output_config', 'cache_control'],
 };
 
-/** The body to send: the request's own values, as written, for the fields that the route accepts. */
-export function bodyFor(route: Route, source: string): string {
+/** The body to send: the request's own values, as written, for the fields that the route accepts, and the other fields' names. */
+export function bodyFor(route: Route, source: string): { json: string; unsent: string[] } {
   const body = parseJson(source).roots[0];
   const isText = route === TOKENIZE && body?.string('text') !== undefined;
   if (!body?.string('model')) throw new ProviderError('The request names no "model", and the provider needs one.');
@@ -23,8 +23,10 @@ export function bodyFor(route: Route, source: string): string {
       `This is a ${is} body (it has ${foreign}), but the provider's route takes ${takes} bodies. Nothing was sent.`,
     );
   }
-  const fields = FIELDS[route].flatMap((key) => (key === 'text' && !isText ? [] : (body.get(key) ?? [])));
-  return `{${fields.map(printField).join(',')}}`;
+  const keys = isText ? ['model', 'text'] : FIELDS[route];
+  const fields = keys.flatMap((key) => body.get(key) ?? []);
+  const unsent = body.children.filter((field) => !keys.includes(field.key!)).map((field) => field.key!);
+  return { json: `{${fields.map(printField).join(',')}}`, unsent };
 }
 
 function blockTypes(body: JsonNode): (string | undefined)[] {

@@ -1,6 +1,8 @@
-import { expect, it } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { askProvider, providerAt } from '../../src/provider/ask';
 import { bodyFor } from '../../src/provider/body';
+import { describeCheck } from '../../src/provider/report';
+import { promptOf, statusOf, tokensOf } from '../support/counting';
 import { listenOnLoopback } from '../support/hub';
 import { tool, user } from '../support/samples';
 
@@ -10,8 +12,11 @@ const HELLO = { model: 'm', messages: [user('Hi')] };
 it("sends only the route's fields, as they were written", () => {
   const source =
     '{"max_tokens": 5, "model": "m", /* note */ "messages": [], "thinking": {"2": 1.0, "1": 12345678901234567890},}';
-  expect(bodyFor(COUNT, source)).toBe('{"model":"m","messages":[],"thinking":{"2":1.0,"1":12345678901234567890}}');
-  expect(bodyFor(TOKENIZE, source)).toBe('{"model":"m","messages":[]}');
+  expect(bodyFor(COUNT, source).json).toBe('{"model":"m","messages":[],"thinking":{"2":1.0,"1":12345678901234567890}}');
+  expect(bodyFor(TOKENIZE, source)).toEqual({
+    json: '{"model":"m","messages":[]}',
+    unsent: ['max_tokens', 'thinking'],
+  });
 });
 
 it.each([
@@ -47,4 +52,42 @@ it("reads a count or the provider's error, and follows no redirect", async () =>
   } finally {
     server.stop();
   }
+});
+
+async function answerTo(status, text) {
+  const server = await listenOnLoopback((_, response) => response.writeHead(status).end(text));
+  return askProvider(providerAt(`${server.address}/tokenize`), '', '{}', new AbortController().signal).finally(
+    server.stop,
+  );
+}
+
+it("reads vLLM's count", async () => {
+  expect(await answerTo(200, '{"count": 3, "max_model_len": 8192, "tokens": [1, 2, 3]}')).toBe(3);
+});
+
+it.each([
+  '{"error": "No such model"}',
+  '{"object": "error", "message": "No such model"}',
+  '{"detail": "No such model"}',
+  '{"detail": [{"loc": ["body"], "msg": "No such model"}]}',
+  '[{"error": {"message": "No such model"}}]',
+  'No such model',
+])('passes on the refusal %s', (text) => expect(answerTo(400, text)).rejects.toThrow(/answered 400: .*No such model/));
+
+describe('the comparison', () => {
+  function check(body, theirs) {
+    const { json, unsent } = bodyFor(TOKENIZE, JSON.stringify(body));
+    return describeCheck('host', theirs, statusOf(json), unsent).join(' ');
+  }
+  const plain = { ...HELLO, model: 'inkling' };
+
+  it('is of what was sent, and names the rest', () => {
+    const whole = { ...plain, reasoning_effort: 'low' };
+    expect(promptOf(whole)).not.toBe(promptOf(plain));
+    expect(check(whole, tokensOf(plain))).toMatch(/Inkling: the same\. Not sent, .*: reasoning_effort\.$/);
+  });
+
+  it("gives no gap against another model's count", () => {
+    expect(check(HELLO, 9)).toContain('host counts 9 tokens. Promptscale has no count to compare it with.');
+  });
 });
