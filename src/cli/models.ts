@@ -1,17 +1,24 @@
 import { formatCount } from '../core/views/wording';
 import { isOnDisk } from '../node/models/locate';
+import { PRICED_ON } from '../node/models/prices';
 import { openRegistry } from '../node/models/resolve';
 import { Store } from '../node/models/store';
 import { addedModels } from './downloads';
-import { say, table } from './output';
+import { complain, say, table } from './output';
 
 export function listModels(): void {
   const store = new Store();
-  const rows = openRegistry({ added: addedModels(store) }).entries.map((entry) => [
-    entry.id,
-    entry.label,
-    entry.contextWindow ? formatCount(entry.contextWindow) : '',
-    entry.source.kind === 'built-in' ? 'built in' : isOnDisk(entry, store) ? 'on disk' : 'needs a download',
-  ]);
-  say(table([['ID', 'NAME', 'CONTEXT', 'FILES'], ...rows], 'llrl'));
+  const registry = openRegistry({ added: addedModels(store) });
+  const rows = registry.entries.map((entry) => {
+    const { contextWindow, inputPrice } = registry.detailsOf(entry);
+    return [
+      entry.id,
+      entry.label,
+      contextWindow ? formatCount(contextWindow) : '',
+      inputPrice?.toFixed(2) ?? '',
+      entry.source.kind === 'built-in' ? 'built in' : isOnDisk(entry, store) ? 'on disk' : 'needs a download',
+    ];
+  });
+  say(table([['ID', 'NAME', 'CONTEXT', '$/M IN', 'FILES'], ...rows], 'llrrl'));
+  complain(`Other versions of Claude, GPT and Gemini answer to their names too. Prices are as listed on ${PRICED_ON}.`);
 }

@@ -33,7 +33,8 @@ export function separator(label: string): Item {
 
 /** Each maker's models under its name, and then those that the user has added. */
 export function itemsByMaker(entries: ModelEntry[], facts: Facts): Item[] {
-  const makers = new Set([...entries.flatMap(({ maker }) => maker ?? []), undefined]);
+  const closedFirst = [...entries.filter(({ listing }) => listing), ...entries];
+  const makers = new Set([...closedFirst.flatMap(({ maker }) => maker ?? []), undefined]);
   return [...makers].flatMap((maker) => [
     separator(maker ?? 'added'),
     ...entries.filter((entry) => entry.maker === maker).map((entry) => itemOf(entry, facts)),

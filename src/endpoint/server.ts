@@ -4,7 +4,7 @@ import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { failureOf } from '../core/errors';
 import { ModelMissing } from '../core/models/errors';
-import type { Registry, RegistrySettings } from '../core/models/registry';
+import type { PriceList, Registry, RegistrySettings } from '../core/models/registry';
 import { type Ensure, withModels } from '../node/models/ensure';
 import { DiskLoader } from '../node/models/loader';
 import { openRegistry } from '../node/models/resolve';
@@ -15,6 +15,9 @@ import { createApp } from './app';
 import { HEAVY_BYTES } from './bodies';
 import { ENDPOINT_WORKER } from './defaults';
 import { type Answer, type Route, unavailable } from './protocol';
+
+/** No answer holds a price or a window. */
+const NO_PRICES: PriceList = () => ({});
 
 export interface EndpointSettings {
   store: string;
@@ -38,7 +41,7 @@ export class Server {
     private settings: EndpointSettings,
     private readonly host: () => EndpointHost,
   ) {
-    this.registry = openRegistry(settings.models);
+    this.registry = openRegistry(settings.models, NO_PRICES);
     this.library = new DiskLoader(new Store(settings.store), __dirname, { completes: true });
   }
 
@@ -63,7 +66,7 @@ export class Server {
 
   useModels(models: EndpointSettings['models']): void {
     this.settings = { ...this.settings, models };
-    this.registry = openRegistry(models);
+    this.registry = openRegistry(models, NO_PRICES);
     this.library.refresh();
     if (this.heavy?.stopped === false) void this.heavy.remote.useModels.asEvent(models);
   }

@@ -9,6 +9,7 @@ import type { Format } from './formats/prompt';
 import { templateFormat } from './formats/template-format';
 import type { Model } from './model';
 import { type ModelFiles, vocabularyIn } from './model-files';
+import { providerModel } from './providers/table';
 import type { ModelEntry } from './registry';
 import type { Opened, Tokenizers } from './tokenizers';
 import { doubtUnasked } from './unasked';
@@ -23,12 +24,11 @@ const FORMATS_BY_MARKERS: [string[], Format][] = [
 export function assemble(entry: ModelEntry, files: ModelFiles | undefined, tokenizers: Tokenizers): Model | undefined {
   const { source } = entry;
   if (source.kind === 'built-in') {
-    return entry.row
-      ? modelOf(tokenizers.builtIn(source.vocabulary, INKLING_TOKENS), inkling)
-      : modelOf(tokenizers.builtIn(source.vocabulary, []), noTemplate);
+    const opened = tokenizers.builtIn(source.vocabulary, entry.row ? INKLING_TOKENS : []);
+    return entry.listing ? fitted(entry, opened) : modelOf(opened, entry.row ? inkling : noTemplate);
   }
   if (!files) return undefined;
-  if (source.kind === 'pinned') return modelOf(tokenizers.pinned(source.vocabulary, files), noTemplate);
+  if (source.kind === 'pinned') return fitted(entry, tokenizers.pinned(source.vocabulary, files));
 
   const config = readConfig(files);
   const opened = tokenizers.ofFolder(files, config);
@@ -39,6 +39,11 @@ export function assemble(entry: ModelEntry, files: ModelFiles | undefined, token
   const model = { ...modelOf(opened, format), notes: files.fromMain ? [fromMain] : [] };
   // The catalogue's pinned revisions are known to need none of the optional files.
   return entry.row && !files.fromMain ? model : doubtUnasked(model, files, config);
+}
+
+function fitted({ id }: ModelEntry, { tokenizer }: Opened): Model {
+  const { format, caveats } = providerModel(id)!;
+  return { tokenizer, format, caveats, notes: [] };
 }
 
 function modelOf({ tokenizer }: Opened, format: Format): Model {

@@ -22,15 +22,6 @@ export interface ModelDetails extends Rates {
   pricedOn?: string;
 }
 
-/** Where to look a model up in the price list. */
-export interface Listing {
-  /** The list's ids for whoever bills the request, and for the model's maker. */
-  seller: string;
-  maker: string;
-  /** From the most exact, since a dated release may have a price of its own. */
-  names: string[];
-}
-
 /** The rates for one request with this many input tokens, cached ones included. */
 export function ratesAt(tokens: number, details: ModelDetails): Rates {
   return details.tiers?.findLast(({ above }) => tokens > above) ?? details;

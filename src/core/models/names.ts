@@ -27,6 +27,7 @@ const DATE = new RegExp(`[-_@](?:(?:${YEAR}-?)?${MONTH}-?${DAY}|${MONTH}-${YEAR}
 
 /** A model's name, taken apart. All of it is in lower case. */
 export interface Name {
+  whole: string;
   /** What stood before the model's own name, outermost first. */
   prefixes: string[];
   /** The model's own name, with any date. */
@@ -37,7 +38,8 @@ export interface Name {
 }
 
 export function readName(text: string): Name {
-  const prefixes = text.slice(0, MAX_NAME_LENGTH).trim().toLowerCase().replace(FINE_TUNE, '').split('/');
+  const whole = text.slice(0, MAX_NAME_LENGTH).trim().toLowerCase();
+  const prefixes = whole.replace(FINE_TUNE, '').split('/');
   let own = prefixes.pop()!;
   const [qualifier, owner = ''] = QUALIFIER.exec(own) ?? [];
   if (qualifier && isKnownPrefix(owner)) {
@@ -51,7 +53,13 @@ export function readName(text: string): Name {
     .replace(/(?<=\d)p(?=\d)/g, '.')
     .replaceAll(' ', '-');
   const last = prefixes.at(-1);
-  return { prefixes, dated, plain: dated.replace(DATE, ''), isStrangers: last !== undefined && !isKnownPrefix(last) };
+  return {
+    whole,
+    prefixes,
+    dated,
+    plain: dated.replace(DATE, ''),
+    isStrangers: last !== undefined && !isKnownPrefix(last),
+  };
 }
 
 function isKnownPrefix(prefix: string): boolean {

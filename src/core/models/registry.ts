@@ -1,7 +1,9 @@
 import { CATALOGUE, type CatalogueRow } from './catalogue';
 import { type ModelDetails, usableDetails } from './details';
-import { readName, repositoryIn } from './names';
-import { BUILT_IN_VOCABULARIES, type BuiltInVocabulary, type PinnedVocabulary } from './vocabularies';
+import { type Listing, listingOf } from './listing';
+import { type Name, readName, repositoryIn } from './names';
+import { CURRENT_MODELS, providerModel } from './providers/table';
+import { BUILT_IN_VOCABULARIES, type BuiltInVocabulary, isBuiltIn, type PinnedVocabulary } from './vocabularies';
 
 /** Where a model's files come from. */
 export type ModelSource =
@@ -18,6 +20,8 @@ export interface ModelEntry extends ModelDetails {
   maker?: string;
   source: ModelSource;
   row?: CatalogueRow;
+  /** Only Claude, GPT and Gemini models have one. */
+  listing?: Listing;
   /** It was asked for by its hosted id, so the hosted API's rules hold. Under any other name it is served elsewhere. */
   isHosted?: boolean;
   /** The reasoning effort that its host assumes when a request gives none. */
@@ -29,6 +33,8 @@ export interface RegistrySettings {
   added: string[];
   details: Record<string, ModelDetails>;
 }
+
+export type PriceList = (listing: Listing) => ModelDetails;
 
 const MAX_REMEMBERED = 512;
 
@@ -45,7 +51,7 @@ export function filesKeyOf(source: ModelSource): string {
 
 /** The models that have names: the known ones, and those that the user has added. */
 export class Registry {
-  /** The models to offer. */
+  /** The models to offer. Older versions of Claude, GPT and Gemini are not among them, but answer to their names. */
   readonly entries: ModelEntry[];
   /** Ids, repositories and paths, which must be given whole. */
   private readonly byFullName = new Map<string, ModelEntry>();
@@ -55,14 +61,27 @@ export class Registry {
   private readonly details = new Map<string, ModelDetails>();
 
   /** `added` has each of the user's models under the name that the user gave. */
-  constructor(added: Map<string, ModelEntry | undefined>, details: RegistrySettings['details']) {
-    const known = [...CATALOGUE.map((row) => this.addRow(row)), ...BUILT_IN_VOCABULARIES.map(bareVocabulary)];
+  constructor(
+    added: Map<string, ModelEntry | undefined>,
+    details: RegistrySettings['details'],
+    private readonly priceList: PriceList,
+  ) {
+    const known = [
+      ...CATALOGUE.map((row) => this.addRow(row)),
+      ...CURRENT_MODELS.map((id) => providerEntry(readName(id))!),
+      ...BUILT_IN_VOCABULARIES.map(bareVocabulary),
+    ];
     for (const entry of known) this.byFullName.set(entry.id.toLowerCase(), entry);
     const listed = [...known, ...this.addUsers(added, known)];
 
-    // What is set under one spelling holds for the model, unless that is set under its id too.
+    // What is set under any of a model's own names holds for it. Under a router's name it holds for that name alone.
     const set = Object.entries(details).map(([name, value]) => [name.toLowerCase(), usableDetails(value)] as const);
-    for (const [name, value] of set) this.details.set(this.find(name)?.id.toLowerCase() ?? name, value);
+    for (const [name, value] of set) {
+      const entry = this.find(name);
+      const { dated, plain } = readName(name);
+      const isOwn = this.byFullName.has(name) || name.replaceAll(' ', '-') === (entry?.listing ? plain : dated);
+      if (entry && isOwn) this.details.set(entry.id.toLowerCase(), value);
+    }
     for (const [name, value] of set) this.details.set(name, value);
     this.entries = listed.map((entry) => ({ ...entry, ...this.detailsFor([entry.id]) }));
   }
@@ -82,9 +101,11 @@ export class Registry {
     return names.map((name) => this.details.get(name.toLowerCase())).find(Boolean) ?? {};
   }
 
-  /** A model's context window and prices. */
+  /** A model's context window and prices. The user's price takes the place of all those on the list. */
   detailsOf(entry: ModelEntry): ModelDetails {
-    return usableDetails(entry);
+    const own = usableDetails(entry);
+    const listed = entry.listing ? this.priceList(entry.listing) : {};
+    return { ...(own.inputPrice === undefined ? listed : usableDetails(listed)), ...own };
   }
 
   private find(text: string): ModelEntry | undefined {
@@ -92,12 +113,14 @@ export class Registry {
     const exact = this.byFullName.get(lower);
     if (exact) return exact;
 
-    const { dated, plain, isStrangers } = readName(text);
+    const name = readName(text);
     const repository = this.byFullName.get(repositoryIn(lower) ?? '');
-    if (repository || isStrangers) return repository;
+    // A closed model is the same behind anyone's gateway.
+    const found = repository ?? providerEntry(name);
+    if (found || name.isStrangers) return found;
     // An added model's dated namesake is most often a later release, with a template of its own.
-    const undated = this.byOwnName.get(plain);
-    const entry = this.byOwnName.get(dated) ?? (undated?.row && undated);
+    const undated = this.byOwnName.get(name.plain);
+    const entry = this.byOwnName.get(name.dated) ?? (undated?.row && undated);
     const api = entry?.row?.ownApi;
     return api?.name === lower ? { ...entry!, defaultEffort: api.defaultEffort } : entry;
   }
@@ -136,4 +159,14 @@ export class Registry {
 
 function bareVocabulary(vocabulary: BuiltInVocabulary): ModelEntry {
   return { id: vocabulary, label: vocabulary, maker: 'OpenAI', source: { kind: 'built-in', vocabulary } };
+}
+
+function providerEntry(name: Name): ModelEntry | undefined {
+  const isVertex = name.prefixes.some((prefix) => prefix.startsWith('vertex') || prefix === 'publishers');
+  const model = providerModel(name.plain, isVertex) ?? providerModel(name.dated, isVertex);
+  if (!model) return undefined;
+  const { id, label, maker, vocabulary } = model;
+  const source: ModelSource = isBuiltIn(vocabulary) ? { kind: 'built-in', vocabulary } : { kind: 'pinned', vocabulary };
+  const hasLongWindow = name.whole.endsWith('[1m]');
+  return { id, label, maker, source, listing: listingOf(name, model), ...(hasLongWindow && { contextWindow: 1e6 }) };
 }

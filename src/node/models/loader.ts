@@ -25,7 +25,7 @@ export interface LoaderOptions {
 }
 
 /** Enough for all the listed models, of which many share a tokenizer. */
-const MAX_LOADED = 40;
+const MAX_LOADED = 64;
 const RECHECK_MS = 1000;
 
 /** Loads models from disk and keeps a bounded number of them. It never downloads. */

@@ -2,19 +2,25 @@ import { existsSync } from 'node:fs';
 import { basename, dirname, isAbsolute, resolve } from 'node:path';
 import { ModelError } from '../../core/models/errors';
 import { TOKENIZER_JSON } from '../../core/models/model-files';
-import { isRepository, repositoryIn } from '../../core/models/names';
-import { type ModelEntry, Registry, type RegistrySettings } from '../../core/models/registry';
+import { isRepository, readName, repositoryIn } from '../../core/models/names';
+import { type ModelEntry, type PriceList, Registry, type RegistrySettings } from '../../core/models/registry';
 import { isFolder } from '../file-system';
 import { expandHome } from './hub-environment';
+import { listedDetails } from './prices';
 
 /** The models that have names on this machine, where a user's additions may be folders. */
-export function openRegistry({ added = [], details = {} }: Partial<RegistrySettings> = {}): Registry {
-  return new Registry(new Map(added.map((name) => [name, entryFor(name)])), details);
+export function openRegistry(
+  { added = [], details = {} }: Partial<RegistrySettings> = {},
+  priceList: PriceList = listedDetails,
+): Registry {
+  return new Registry(new Map(added.map((name) => [name, entryFor(name)])), details, priceList);
 }
 
 /** The model that a user asks for: by name, as a hub repository, or as a folder. */
 export function resolveModel(name: string, registry = openRegistry()): ModelEntry {
-  const known = registry.named(name);
+  const named = registry.named(name);
+  // A repository may be named after a closed model, as Xenova/gpt-4o is.
+  const known = named?.listing && isRepository(name) && readName(name).isStrangers ? undefined : named;
   if (known?.id.toLowerCase() === name.toLowerCase()) return known;
   const path = resolve(expandHome(name));
   const found = isFolder(path) ? entryFor(path)! : (known ?? otherEntryFor(name, path));

@@ -1,8 +1,12 @@
+import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { CATALOGUE } from '../../../src/core/models/catalogue';
 import { repositoryIn } from '../../../src/core/models/names';
+import { CURRENT_MODELS } from '../../../src/core/models/providers/table';
 import { openRegistry, resolveModel } from '../../../src/node/models/resolve';
+import { conformancePath } from '../../support/paths';
 import { folderWith } from '../../support/scratch';
+import { describeShared } from '../../support/shared';
 
 const registry = openRegistry();
 
@@ -50,6 +54,63 @@ describe('an open model', () => {
   });
 });
 
+describe('a closed model', () => {
+  it.each([
+    ['claude-sonnet-4-5-20250929', 'claude-sonnet-4-5'],
+    ['Claude Sonnet 4.5', 'claude-sonnet-4-5'],
+    ['claude-sonnet-4-5@20250929', 'claude-sonnet-4-5'],
+    ['claude-sonnet-4-5[1m]', 'claude-sonnet-4-5'],
+    ['anthropic:claude-sonnet-4-5', 'claude-sonnet-4-5'],
+    ['openrouter/anthropic/claude-sonnet-4.5:thinking', 'claude-sonnet-4-5'],
+    ['our-gateway/claude-sonnet-4-5', 'claude-sonnet-4-5'],
+    ['bedrock/us-gov.anthropic.claude-sonnet-4-5-20250929-v1:0', 'claude-sonnet-4-5'],
+    ['arn:aws:bedrock:us-east-1:123:inference-profile/us.anthropic.claude-opus-4-6-v1', 'claude-opus-4-6'],
+    ['anthropic.claude-3-5-sonnet-20241022-v2:0', 'claude-3-5-sonnet'],
+    ['claude-3-5-sonnet-v2@20241022', 'claude-3-5-sonnet'],
+    ['claude-3-5-haiku-latest', 'claude-3-5-haiku'],
+    ['azure/gpt-4o-2024-08-06', 'gpt-4o'],
+    ['ft:gpt-4o-mini-2024-07-18:acme::abc', 'gpt-4o-mini'],
+    ['gpt-5.2_2025-12-11', 'gpt-5.2'],
+    ['models/gemini-2.5-pro', 'gemini-2.5-pro'],
+    ['projects/p/locations/global/publishers/google/models/gemini-2.5-pro', 'vertex_ai/gemini-2.5-pro'],
+    ['vertex_ai/gemini-2.5-pro', 'vertex_ai/gemini-2.5-pro'],
+  ])('answers to %s', (name, id) => {
+    expect(registry.named(name)?.id).toBe(id);
+  });
+
+  it.each(['claude-2.1', 'anthropic.claude-v2:1', 'openai/gpt-oss-120b', 'google/gemma-3-27b-it'])(
+    'is not %s',
+    (name) => {
+      expect(registry.named(name)).toBeUndefined();
+    },
+  );
+
+  it('is listed only in its current versions', () => {
+    const ids = registry.entries.map(({ id }) => id);
+    expect(ids).toEqual(expect.arrayContaining(CURRENT_MODELS));
+    expect(ids).not.toContain('claude-3-5-sonnet');
+  });
+
+  it('does not hide a repository that is named after it', () => {
+    expect(resolveModel('Xenova/gpt-4o').source.kind).toBe('hub');
+    expect(resolveModel('openai/gpt-4o').id).toBe('gpt-4o');
+  });
+});
+
+describeShared('every recorded request', () => {
+  it.each([
+    ['claude', 'Anthropic'],
+    ['openai', 'OpenAI'],
+    ['gemini', 'Google'],
+  ])('in %s.jsonl names a model of %s', (file, maker) => {
+    const lines = readFileSync(conformancePath('..', 'recorded', `${file}.jsonl`), 'utf8')
+      .trim()
+      .split('\n');
+    const names = new Set(lines.map((line) => JSON.parse(line).model));
+    expect([...names].filter((name) => registry.named(name)?.maker !== maker)).toEqual([]);
+  });
+});
+
 describe('an added model', () => {
   const added = openRegistry({ added: ['acme/Tiny', 'zenith/tiny', 'unsloth/GLM-5.2', 'acme/solo', 'tencent/hy3'] });
 
@@ -78,10 +139,10 @@ it.each([
   expect(repositoryIn(name)).toBe(repository);
 });
 
-it('applies what the user has set under any spelling, the very one first', () => {
+it("applies what is set under a model's own name to it, and under a router's to that name alone", () => {
   const details = { 'z-ai/glm-5.2': { inputPrice: 1 }, 'glm-5.2:free': { inputPrice: 0 }, hy3: { inputPrice: 3 } };
   const priced = openRegistry({ details });
-  const names = ['z-ai/glm-5.2', 'GLM-5.2:free', 'Hy3-W8A16', 'kimi-k3'];
+  const names = ['z-ai/glm-5.2', 'GLM-5.2:free', 'Hy3-W8A16', 'GLM-5.2-3BIT-REAP'];
   expect(names.map((name) => priced.named(name).inputPrice)).toEqual([1, 0, 3, undefined]);
 });
 
