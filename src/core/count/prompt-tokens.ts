@@ -43,9 +43,26 @@ export class PromptTokens {
     const old = this.counted;
     // Should tokenising fail, nothing half-edited is left to be reused.
     this.counted = [];
-    const [head, tail] = sharedEnds(old, passages, (before, passage) => before.passage === passage);
-    const changed = this.count(passages.slice(head, passages.length - tail), old.slice(head, old.length - tail));
-    this.counted = old.length === 0 ? changed : old.slice(0, head).concat(changed, old.slice(old.length - tail));
+    // Most passages stand where they did, counted from the start or from the end.
+    const shift = old.length - passages.length;
+    const isKept = new Uint8Array(old.length);
+    const counted = new Array<CountedPassage>(passages.length);
+    const changed: number[] = [];
+    for (let index = 0; index < passages.length; index++) {
+      const from = old[index]?.passage === passages[index] ? index : index + shift;
+      if (from < 0 || old[from]!.passage !== passages[index] || isKept[from]) changed.push(index);
+      else {
+        counted[index] = old[from]!;
+        isKept[from] = 1;
+      }
+    }
+    const others: CountedPassage[] = [];
+    for (let index = isKept.indexOf(0); index >= 0; index = isKept.indexOf(0, index + 1)) others.push(old[index]!);
+    this.count(
+      changed.map((index) => passages[index]!),
+      others,
+    ).forEach((own, index) => (counted[changed[index]!] = own));
+    this.counted = counted;
     this.total = 0;
     for (const { total } of this.counted) this.total += total;
   }
@@ -70,11 +87,13 @@ export class PromptTokens {
     return sum;
   }
 
-  /** The tokens of each origin that wrote anything. */
-  tally(): Tally {
+  /** The tokens of each origin that wrote anything, in all passages or in those that are wanted. */
+  tally(isWanted?: (passage: Passage) => boolean): Tally {
     const tally: Tally = new Map();
-    for (const counted of this.counted)
-      share(counted, (origin, tokens) => tally.set(origin, (tally.get(origin) ?? 0) + tokens));
+    for (const counted of this.counted) {
+      if (isWanted?.(counted.passage) ?? true)
+        share(counted, (origin, tokens) => tally.set(origin, (tally.get(origin) ?? 0) + tokens));
+    }
     return tally;
   }
 

@@ -83,6 +83,14 @@ export class Content {
       reading.leave(part, 'This image cannot be read as PNG, JPEG, GIF or WebP, so it is not counted.', true);
   }
 
+  /** A document, which only some providers count. `data` is base64 or a `data:` URL, unless it `isText`. */
+  document(block: Fields, label: string, data: string | undefined, type = 'application/pdf', isText = false): void {
+    const part = this.skip(block, label);
+    if (data === undefined || (!isText && /^\w+:\/\//.test(data))) return;
+    const [head = '', mediaType = type] = (isText ? null : /^data:([^,;]{1,128})[^,]{0,128},/.exec(data)) ?? [];
+    this.blocks.push({ type: 'document', part, mediaType, data: data.slice(head.length), isText });
+  }
+
   /** Adds a tool result, and returns its own content to be filled. With no node, it is this whole message. */
   result(node: JsonNode | undefined, about: Partial<Pick<Result, 'id' | 'name' | 'isError' | 'value'>>): Content {
     const part = node ? this.reading.part('result', 'tool', node, this.part) : this.part;

@@ -1,5 +1,6 @@
 import { imageDimensionsFromData } from 'image-dimensions';
 import type { JsonNode } from '../json/node';
+import { bytesOf } from './base64';
 import type { Image } from './request';
 
 const FORMATS = ['png', 'jpeg', 'gif', 'webp'];
@@ -17,19 +18,9 @@ function measure(source: string): Measure {
 
   // The size is in the header, which only a JPEG's metadata can push far in.
   for (let length = 512; ; length *= 16) {
-    const bytes = decodeStart(source.slice(start, start + length));
+    const bytes = bytesOf(source.slice(start, start + length));
     const { width = 0, height = 0, type = '' } = imageDimensionsFromData(bytes) ?? {};
     if (width > 0 && height > 0 && FORMATS.includes(type)) return { size: { width, height }, isRemote: false };
     if (bytes[0] !== 0xff || start + length >= source.length) return { size: undefined, isRemote: false };
   }
-}
-
-/** Logs cut base64 off anywhere and wrap it, and Google's clients write its URL-safe form. */
-function decodeStart(base64: string): Uint8Array {
-  const digits = base64
-    .replaceAll('-', '+')
-    .replaceAll('_', '/')
-    .replace(/[^A-Za-z0-9+/]/g, '');
-  const binary = atob(digits.length % 4 === 1 ? digits.slice(0, -1) : digits);
-  return new Uint8Array(binary.length).map((_, index) => binary.charCodeAt(index));
 }

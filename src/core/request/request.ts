@@ -60,6 +60,16 @@ export interface Image {
   detail: string | undefined;
 }
 
+/** A document that is in the body. Its part is unread. */
+export interface Attachment {
+  type: 'document';
+  part: Part;
+  mediaType: string;
+  /** Base64, unless it `isText`. */
+  data: string;
+  isText: boolean;
+}
+
 /** A deferred tool that a search has found. */
 export interface ToolReference {
   type: 'tool-reference';
@@ -67,7 +77,7 @@ export interface ToolReference {
   name: string;
 }
 
-export type Block = TextBlock | Reasoning | Call | Result | Image | ToolReference;
+export type Block = TextBlock | Reasoning | Call | Result | Image | Attachment | ToolReference;
 
 /** A message, or an input item, with its content in the order in which it was written. */
 export interface Item {
@@ -90,6 +100,8 @@ export interface Tool {
   isDeferred?: boolean;
   /** False if it has no schema, and `definition` holds an empty one in its place. */
   hasParameters?: boolean;
+  /** It is declared in the course of the conversation. */
+  isLate?: boolean;
   /** The group of tools that it is declared in. */
   namespace?: string;
   /** The schema of what it returns. */

@@ -1,9 +1,8 @@
 import type { Part } from '../../request/part';
-import type { Block, Item, Maker, Reasoning, Tool } from '../../request/request';
+import type { Item, Maker, Reasoning, Tool } from '../../request/request';
 import type { Origin } from '../../template/python/traced';
 import type { Dict, Value } from '../../template/python/values';
-import { formatCount } from '../../views/wording';
-import type { Charge, ImageCharge, Segment } from '../formats/prompt';
+import type { Charge, Segment } from '../formats/prompt';
 import { flatten } from './turns';
 
 // What the providers' layouts are made of.
@@ -33,10 +32,6 @@ export function hiddenReasoning({ part }: Reasoning, tokens: number): Charge {
   return { ...charge, caption: '[hidden reasoning]' };
 }
 
-export function imageCaptions(blocks: Block[], after = ''): Charge[] {
-  return flatten(blocks).flatMap(({ type }) => (type === 'image' ? [caption(`[image]${after}`)] : []));
-}
-
 /** What only a router could pass on to this provider: another model's reasoning, or a speaker's long name. */
 export function foreignTo(maker: Maker, { blocks, name }: Item): Charge[] {
   const parts = flatten(blocks).flatMap((block) =>
@@ -62,25 +57,4 @@ export function declaredBy({ part, definition }: Tool): Declared | undefined {
   const fields = definition.get('function') as Dict;
   const parameters = fields.get('parameters') ?? fields.get('input_schema') ?? fields.get('inputSchema');
   return { part, name: part.label, description: part.text, parameters: parameters ?? undefined };
-}
-
-/** What an image that is given by its address is taken to be. */
-const USUAL_IMAGE = { width: 1024, height: 1024 };
-
-export type Size = typeof USUAL_IMAGE;
-
-export function chargeForImage(size: Size | undefined, rule: (size: Size) => ImageCharge): ImageCharge {
-  if (size) return rule(size);
-  const { tokens } = rule(USUAL_IMAGE);
-  const taken = `${USUAL_IMAGE.width} × ${USUAL_IMAGE.height}`;
-  return {
-    tokens,
-    how: `not fetched, taken as ${taken}`,
-    doubt: `An image given by URL is not fetched. It counts as one of ${taken}, ${formatCount(tokens)} tokens.`,
-  };
-}
-
-/** The start of an image's `how`, if the provider shrinks it. */
-export function shrunk(from: Size, to: Size): string {
-  return from.width === to.width && from.height === to.height ? '' : `shrunk to ${to.width} × ${to.height}, `;
 }

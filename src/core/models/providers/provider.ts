@@ -12,6 +12,7 @@ export interface Provider {
   modelNamed(
     name: string,
     isVertex: boolean,
+    date: string | undefined,
   ): { id: string; label: string; vocabulary: VocabularyName; format: Format; isNewer: boolean } | undefined;
 }
 

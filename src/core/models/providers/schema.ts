@@ -22,9 +22,10 @@ export interface Schema {
   keywords: Dict;
 }
 
-const TYPES = names('object array string integer number boolean null');
+/** In the order of Google's enumeration, whose numbers some of its clients send. */
+const TYPES = ['string', 'number', 'integer', 'boolean', 'array', 'object', 'null'];
 const KNOWN = names(`
-  type title description properties required items anyOf oneOf additionalProperties enum const default examples format
+  type title description properties required items anyOf any_of oneOf additionalProperties enum const default examples format
   pattern $ref $defs definitions $schema $id propertyOrdering property_ordering`);
 
 const MAX_DEPTH = 48;
@@ -74,17 +75,19 @@ export function readSchema(root: Value | undefined, part: Part): { schema: Schem
       keywords.get(key) instanceof Dict ? read(keywords.get(key), depth + 1) : undefined;
     const list = (key: string): Value[] | undefined => [keywords.get(key)].find((held) => Array.isArray(held));
     const [type, properties] = [keywords.get('type'), keywords.get('properties')];
-    const types = stringsIn(list('type') ?? [type]).map((name) => name.toLowerCase());
+    const types = stringsIn(list('type') ?? [typeof type === 'number' ? TYPES[type - 1] : type]).map((name) =>
+      name.toLowerCase(),
+    );
     return {
-      types: [...new Set(types)].filter((name) => TYPES.has(name)),
+      types: [...new Set(types)].filter((name) => TYPES.includes(name)),
       title: stringsIn([keywords.get('title')])[0] ?? '',
       description: stringsIn([keywords.get('description')])[0] ?? '',
       properties:
         properties instanceof Dict ? Array.from(properties, ([key, held]) => [`${key}`, read(held, depth + 1)]) : [],
       required: new Set(stringsIn(list('required') ?? [])),
       items: inner('items'),
-      variants: (list('anyOf') ?? list('oneOf') ?? []).map((variant) => read(variant, depth + 1)),
-      additional: inner('additionalProperties'),
+      variants: (list('anyOf') ?? list('any_of') ?? list('oneOf') ?? []).map((variant) => read(variant, depth + 1)),
+      additional: isWordy(keywords.get('additionalProperties') ?? null) ? inner('additionalProperties') : undefined,
       enum: list('enum'),
       keywords,
     };

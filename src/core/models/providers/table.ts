@@ -26,10 +26,13 @@ const PROVIDERS: Provider[] = [claude, gpt, gemini];
 /** The ids to offer, by maker and newest first. */
 export const CURRENT_MODELS: string[] = PROVIDERS.flatMap(({ current }) => current);
 
-/** The model that a name stands for. The name is in lower case, without a host's prefix or suffix, or a date. */
-export function providerModel(name: string, isVertex = false): ProviderModel | undefined {
+/**
+ * The model that a name stands for. The name is in lower case, without a host's prefix or suffix, or a date. `dated` is
+ * the same with its date, which tells a few releases apart.
+ */
+export function providerModel(name: string, isVertex = false, dated = name): ProviderModel | undefined {
   for (const provider of PROVIDERS) {
-    const model = provider.modelNamed(name, isVertex);
+    const model = provider.modelNamed(name, isVertex, /\d{8}$/.exec(dated)?.[0]);
     if (!model) continue;
     const { maker, textCaveat } = provider;
     const caveats = textCaveat ? [textCaveat] : [];

@@ -25,9 +25,12 @@ const readResult: BlockReader = (block, content) => {
 };
 
 const readFile: BlockReader = (block, content) => {
-  const isImage = (block.word('mediaType') ?? block.word('mimeType'))?.startsWith('image/');
-  if (isImage) content.image(block.node, block.maybe('data', 'string') ?? block.maybe('url', 'string'));
-  else content.skip(block, 'file');
+  const type = block.word('mediaType') ?? block.word('mimeType');
+  // Chat Completions has a block of the same name.
+  const data = block.peek('file')?.string('file_data') ?? block.node.string('data') ?? block.node.string('url');
+  if (type?.startsWith('image/'))
+    content.image(block.node, block.maybe('data', 'string') ?? block.maybe('url', 'string'));
+  else content.document(block, 'file', data, type);
 };
 
 /** The interface keeps a call and its result in one part of the assistant's message. */

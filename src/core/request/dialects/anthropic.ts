@@ -11,6 +11,17 @@ const FREE_IN_THINKING = names('block_binding');
 export const anthropic: Vocabulary = {
   blocks: {
     image: readImage,
+    document(block, content) {
+      const source = block.peek('source');
+      const isText = source?.string('type') === 'text';
+      content.document(
+        block,
+        'document',
+        source?.string('data'),
+        source?.string('media_type') ?? (isText ? 'text/plain' : undefined),
+        isText,
+      );
+    },
     tool_use: addCall,
     tool_result(block, content) {
       content

@@ -31,6 +31,16 @@ export const converse: Vocabulary = {
   untypedBlocks: {
     json: (block, content) => content.json(block.maybe('json')!),
     image: (block, content) => content.image(block.node, block.open('image')?.open('source')?.maybe('bytes', 'string')),
+    document(block, content) {
+      const document = block.peek('document')!;
+      const [format = '', source] = [document.string('format'), document.get('source')];
+      const text = source?.string('text');
+      const isText = text !== undefined || /^(?:txt|md|csv|html)$/.test(format);
+      // Without citations, Bedrock passes on only the text that it extracts from a PDF.
+      const isWhole = format === 'pdf' && document.get('citations')?.get('enabled')?.text === 'true';
+      const data = isText || isWhole ? (text ?? source?.string('bytes')) : undefined;
+      content.document(block, 'document', data, isText ? 'text/plain' : undefined, text !== undefined);
+    },
     cachePoint: (block) => void block.maybe('cachePoint'),
     toolUse(block, { reading, part, blocks }) {
       const use = member(block, 'toolUse');

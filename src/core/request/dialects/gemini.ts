@@ -55,7 +55,7 @@ const PART_READERS: Record<string, BlockReader> = {
   },
   inlineData(part, content) {
     const type = inEitherCase(part.peek('inlineData')!, 'mimeType')?.text ?? 'image/';
-    if (!type.startsWith('image/')) return void content.skip(part, type);
+    if (!type.startsWith('image/')) return content.document(part, type, part.peek('inlineData')!.string('data'), type);
     const data = part.open('inlineData')?.free(FREE_IN_PART).optional('data', 'string');
     content.image(part.node, data, part.open('mediaResolution')?.word('level'));
   },

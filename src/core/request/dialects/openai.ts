@@ -79,6 +79,7 @@ export const openai: Vocabulary = {
     output_text: readText,
     image_url: readImage,
     input_image: readImage,
+    input_file: (block, content) => content.document(block, 'input_file', block.node.string('file_data')),
   },
   untypedBlocks: { text: readText },
   messageFields: {
@@ -111,9 +112,10 @@ export const openai: Vocabulary = {
   },
   free: {
     // A `prediction` is billed as output. `provider`, `models` and `usage` are OpenRouter's routing and accounting.
+    // Codex keeps its own records in the two fields that are named for metadata.
     body: `stop logit_bias stream_options metadata user safety_identifier prompt_cache_key prompt_cache_options audio
-      modalities moderation prediction include context_management provider models usage`,
-    message: 'annotations',
+      modalities moderation prediction include context_management provider models usage client_metadata`,
+    message: 'annotations internal_chat_message_metadata_passthrough',
     block: 'annotations logprobs prompt_cache_breakpoint',
   },
 };

@@ -11,7 +11,7 @@ import { type Dialect, hasUsualFields } from './dialect';
 import { BLOCKS, isMessage, readMessage, readSystem, readUser } from './message';
 import { readCall } from './openai';
 
-const FREE_IN_OUTPUT = names('caller');
+const FREE_IN_ITEM = names('caller internal_chat_message_metadata_passthrough');
 
 function continuing(block: Block): Item {
   return { part: block.part, role: 'assistant', name: undefined, blocks: [block], continues: true, memo: undefined };
@@ -25,7 +25,7 @@ function readCallItem(item: Fields, reading: Reading): void {
 
 function readOutputItem(item: Fields, reading: Reading): void {
   const content = Content.ofMessage(reading, 'tool', 'tool', item.node, BLOCKS);
-  item.free(FREE_IN_OUTPUT).owner = content.part;
+  item.owner = content.part;
   content.result(undefined, { id: item.string('call_id') }).read(item.optional('output', 'string', 'array', 'object'));
   content.endItem('tool');
 }
@@ -55,6 +55,7 @@ const ITEMS = new Map(
     reasoning: readReasoningItem,
     additional_tools(item: Fields, reading: Reading): void {
       for (const tool of item.required('tools', 'array').children) readTool(tool, reading);
+      for (const tool of reading.tools) tool.isLate = true;
     },
   }),
 );
@@ -62,7 +63,7 @@ const ITEMS = new Map(
 export function readItem(node: JsonNode, reading: Reading): void {
   const type = node.string('type');
   const read = ITEMS.get(type ?? '');
-  if (read) return read(reading.open(node, 'An input item'), reading);
+  if (read) return read(reading.open(node, 'An input item').free(FREE_IN_ITEM), reading);
   if (type === 'message' || node.get('role') || (type === undefined && !node.get('id')))
     return readMessage(node, reading);
   reading.leave(reading.part('other', type ?? 'item', node, 'messages'), NOT_READ);

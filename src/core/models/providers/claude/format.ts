@@ -1,15 +1,17 @@
 import type { Request } from '../../../request/request';
 import { claim, join } from '../../../template/python/traced';
 import { Fixture, type Format, type Passage, type Prompt, remember } from '../../formats/prompt';
-import { caption, chargeForImage, foreignTo, free, imageCaptions, type Piece } from '../pieces';
+import { chargeForImage, mediaPieces } from '../media';
+import { caption, foreignTo, free, type Piece } from '../pieces';
 import { fittedCaveat } from '../provider';
 import { type Joins, speakerOf, textsIn, type Turn, turnsOf } from '../turns';
 import { imageCharge } from './images';
-import { CLOSENESS, type Rules } from './rules';
-import { outputPassage, toolPassages } from './tools';
+import { CLOSENESS, COSTS, type Rules } from './rules';
+import { outputPassage, toolPassages, UNKNOWN_TEXT } from './tools';
 import { paragraphs, turnPassage } from './turn';
 
 const THINKING = new Fixture('thinking preamble');
+const FIRST_TURN = new Fixture('user turn before the first reply');
 const BILLING_HEADER = 'x-anthropic-billing-header';
 
 const sameSpeaker: Joins = (first, item) => speakerOf(first) === speakerOf(item);
@@ -30,16 +32,21 @@ function layOut(request: Request, rules: Rules): Prompt {
   const system = turns[0]?.speaker === 'system' ? turns.shift() : undefined;
   const hasTools = tools.length > 0;
 
-  const passages = [...toolPassages(request, rules), outputPassage(request, rules)];
+  const thinks = settings.thinking === 'enabled' && rules.thinking > 0;
+  const isSetOff = rules.hasTextFrame && (hasTools || thinks || rules.setsOffSystem || system?.blocks[0] !== undefined);
+
+  const passages = [...toolPassages(request, rules), outputPassage(settings.output, rules, isSetOff)];
   passages.push(
     system
       ? remember(system, [rules, hasTools], () => systemPassage(system, rules, hasTools))
       : [{ tokens: rules.request }],
   );
-  if (settings.thinking === 'enabled' && rules.thinking > 0) {
-    const note = 'Anthropic adds this when thinking is enabled, and does not publish its text.';
-    passages.push([{ ...caption('[thinking preamble]\n\n', rules.thinking + Number(hasTools), THINKING), note }]);
-  }
+  if (thinks)
+    passages.push([
+      { ...caption('[thinking preamble]\n\n', rules.thinking + Number(hasTools), THINKING), note: UNKNOWN_TEXT },
+    ]);
+  if (turns[0]?.speaker === 'assistant')
+    passages.push([{ ...caption('[first user turn]\n\n', COSTS.firstReply, FIRST_TURN), note: UNKNOWN_TEXT }]);
 
   const lastQuestion = rules.keepsOldThinking ? -1 : turns.findLastIndex(({ isQuestion }) => isQuestion);
   const isOnly = turns.length === 1;
@@ -53,7 +60,10 @@ function layOut(request: Request, rules: Rules): Prompt {
 }
 
 function systemPassage({ items }: Turn, rules: Rules, hasTools: boolean): Passage {
-  const pieces: Piece[] = items.flatMap((item) => [...foreignTo('Anthropic', item), ...imageCaptions(item.blocks)]);
+  const pieces: Piece[] = items.flatMap((item) => [
+    ...foreignTo('Anthropic', item),
+    ...mediaPieces(item.blocks, COSTS.document),
+  ]);
   const text = paragraphs(
     items.map(({ blocks }) =>
       join(

@@ -1,5 +1,5 @@
 import type { ImageCharge } from '../../formats/prompt';
-import { shrunk, type Size } from '../pieces';
+import { shrunk, type Size } from '../media';
 import { COSTS, type Rules } from './rules';
 
 const patchesIn = (side: number): number => Math.ceil(side / COSTS.patchSide);

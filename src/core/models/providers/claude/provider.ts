@@ -25,17 +25,18 @@ export const claude: Provider = {
     message:
       'Anthropic publishes no tokenizer. This one is fitted to its counts, and gives that of every recorded text.',
   },
-  modelNamed(name) {
+  modelNamed(name, _, date) {
     const [, earlyMajor, earlyMinor, line, major = earlyMajor, minor = earlyMinor] = NAME.exec(name) ?? [];
     const version = versionOf(major, minor);
     // A line that is not known yet must at least have a version that could be its own.
     const newest = line && Object.hasOwn(NEWEST, line) ? NEWEST[line] : undefined;
     if (!line || version < 3 || (!newest && (major === undefined || version < 5))) return undefined;
     const number = major === undefined ? [] : Number(minor) ? [major, minor] : [major];
-    const rules = rulesFor(FIRST, CHANGES, version, [line]);
+    const release = CHANGES.some(({ only, from }) => only === date && from === version) && date ? [date] : [];
+    const rules = rulesFor(FIRST, CHANGES, version, [line, ...release]);
     return {
-      id: ['claude', ...(version < 4 ? [...number, line] : [line, ...number])].join('-'),
-      label: `Claude ${capitalised(line)} ${number.join('.')}`.trim(),
+      id: ['claude', ...(version < 4 ? [...number, line] : [line, ...number]), ...release].join('-'),
+      label: ['Claude', capitalised(line), number.join('.'), ...release].join(' ').trim(),
       vocabulary: rules.vocabulary,
       format: formatFor(rules),
       isNewer: version > (newest ?? 0),

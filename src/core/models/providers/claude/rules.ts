@@ -14,6 +14,8 @@ export interface Rules {
   trimsLastTurn: boolean;
   /** A turn that has calls. */
   calls: number;
+  /** Text that follows results in their turn. */
+  afterResults: number;
   /** Having tools: if the model may choose to call none, and if it must call one. */
   preamble: [auto: number, any: number];
   /** The same, if it may choose but call only one at a time. */
@@ -27,6 +29,7 @@ export interface Rules {
   thinkingBlock: number;
   keepsOldThinking: boolean;
   showsWholeThinking: boolean;
+  /** Beside the schema, which is written with an indent of two. */
   outputSchema: number;
   image: { longestSide: number; mostTokens: number };
 }
@@ -40,15 +43,16 @@ export const FIRST: Rules = {
   turn: 3,
   setsOffSystem: false,
   trimsLastTurn: false,
-  calls: 3,
-  preamble: [264, 340],
+  calls: 2,
+  afterResults: 4,
+  preamble: [264, 355],
   deferred: [0, 9],
   builtInTools: BUILT_IN_TOOLS,
   thinking: 29,
   thinkingBlock: 7,
   keepsOldThinking: false,
   showsWholeThinking: true,
-  outputSchema: 110,
+  outputSchema: 81,
   image: { longestSide: 1568, mostTokens: 1568 },
 };
 
@@ -56,10 +60,10 @@ export const FIRST: Rules = {
 export const CHANGES: Change<Rules>[] = [
   { from: 3, only: 'opus', preamble: [530, 281] },
   { from: 3, only: 'sonnet', preamble: [159, 235] },
-  { from: 3.5, only: 'haiku', preamble: [264, 355] },
-  { from: 3.5, only: 'sonnet', preamble: [294, 261] },
+  { from: 3.5, only: 'sonnet', preamble: [313, 313] },
+  { from: 3.5, only: '20240620', preamble: [294, 261] },
   { from: 3.7, preamble: [313, 315] },
-  { from: 4, showsWholeThinking: false },
+  { from: 4, calls: 3, showsWholeThinking: false },
   { from: 4, until: 4.7, serialPreamble: 288 },
   { from: 4.5, preamble: [496, 588] },
   { from: 4.5, only: 'opus', keepsOldThinking: true },
@@ -72,10 +76,20 @@ export const CHANGES: Change<Rules>[] = [
     preamble: [675, 804],
     builtInTools: { ...BUILT_IN_TOOLS, bash: 325 },
     thinking: 0,
-    outputSchema: 137,
+    outputSchema: 118,
     image: { longestSide: 2576, mostTokens: 4784 },
   },
-  { from: 4.8, hasTextFrame: false, request: 2, turn: 2, calls: -19, preamble: [290, 410], deferred: [93, 12] },
+  {
+    from: 4.8,
+    hasTextFrame: false,
+    request: 2,
+    turn: 2,
+    calls: -19,
+    afterResults: 0,
+    outputSchema: 120,
+    preamble: [290, 410],
+    deferred: [93, 12],
+  },
   { from: 5, only: 'sonnet', preamble: [354, 474] },
   { from: 5, only: 'opus', preamble: [286, 406], trimsLastTurn: true },
   { from: 5.1, request: 4, preamble: [286, 406], trimsLastTurn: true },
@@ -85,7 +99,15 @@ export const CHANGES: Change<Rules>[] = [
 export const NEWEST: Record<string, number> = { fable: 5.1, opus: 5.5, sonnet: 5.5, haiku: 4.5 };
 
 /** The same for every version. */
-export const COSTS = { callOrArgument: 6, error: 4, image: 3, namedChoice: 2, outputProperty: 7, patchSide: 28 };
+export const COSTS = {
+  callOrArgument: 6,
+  error: 4,
+  image: 3,
+  namedChoice: 2,
+  patchSide: 28,
+  firstReply: 12,
+  document: { page: 1580, text: 45 },
+};
 
 /** The percentage of recorded requests that come within 3 tokens or 1%. */
-export const CLOSENESS = 92;
+export const CLOSENESS = 98;

@@ -1,15 +1,17 @@
-import type { Request, Tool } from '../../../request/request';
+import type { Output, Request, Tool } from '../../../request/request';
 import { jsonPrinter } from '../../../template/python/print';
 import { claim, join, type Str } from '../../../template/python/traced';
-import { Dict, dictOf, type Value } from '../../../template/python/values';
+import { Dict, dictOf } from '../../../template/python/values';
 import { Fixture, type Passage, remember } from '../../formats/prompt';
 import { caption, declaredBy, estimate, free, type Piece } from '../pieces';
 import { COSTS, type Rules } from './rules';
 
 const PREAMBLE = new Fixture('tool preamble');
-const UNKNOWN_TEXT = 'Anthropic adds this, and does not publish its text.';
+const OUTPUT_PREAMBLE = new Fixture('output schema preamble');
+export const UNKNOWN_TEXT = 'Anthropic adds this, and does not publish its text.';
 
 const printSorted = jsonPrinter({ sortKeys: true });
+const printIndented = jsonPrinter({ indent: '  ' });
 
 export function declarationOf(tool: Tool): Str {
   const declared = declaredBy(tool);
@@ -47,25 +49,18 @@ function declarations(tools: Tool[], rules: Rules): Passage {
   return pieces;
 }
 
-export function outputPassage({ settings: { output } }: Request, rules: Rules): Passage {
-  const part = output?.part;
-  if (!part) return [];
-  const described = output.format.get('json_schema');
-  const schema = (described instanceof Dict ? described.get('schema') : undefined) ?? output.format;
-  const tokens = rules.outputSchema + COSTS.outputProperty * propertiesIn(schema);
-  const note = 'This is an estimate: the rule for an output schema is rough.';
+/** `isSetOff` says that a blank line parts it from what else comes before the turns. */
+export function outputPassage(output: Output | undefined, rules: Rules, isSetOff: boolean): Passage {
+  if (!output?.part) return [];
+  const { part, format } = output;
+  const described = format.get('json_schema');
+  const schema = (described instanceof Dict ? described.get('schema') : undefined) ?? format;
   return [
-    { ...estimate(part, tokens, note), caption: '[output schema]\n' },
-    { text: claim(printSorted(schema), part) },
-    caption('\n'),
+    {
+      ...caption('[output schema preamble]\n', rules.outputSchema + Number(isSetOff), OUTPUT_PREAMBLE),
+      note: UNKNOWN_TEXT,
+    },
+    { text: claim(printIndented(schema), part) },
+    caption('\n\n'),
   ];
-}
-
-function propertiesIn(value: Value): number {
-  const inner = Array.isArray(value) ? value : value instanceof Dict ? [...value.values()] : [];
-  const properties = value instanceof Dict ? value.get('properties') : undefined;
-  return inner.reduce<number>(
-    (sum, held) => sum + propertiesIn(held),
-    properties instanceof Dict ? properties.size : 0,
-  );
 }

@@ -2,7 +2,8 @@ import type { Block, Call, Reasoning, Result, Tool } from '../../../request/requ
 import { printJson } from '../../../template/python/print';
 import { claim, isStr, join, slice, type Str, textOf } from '../../../template/python/traced';
 import type { Passage } from '../../formats/prompt';
-import { caption, estimate, foreignTo, free, hiddenReasoning, imageCaptions, type Piece } from '../pieces';
+import { mediaPieces } from '../media';
+import { caption, estimate, foreignTo, free, hiddenReasoning, type Piece } from '../pieces';
 import { flatten, textsIn, type Turn } from '../turns';
 import { COSTS, type Rules } from './rules';
 import { declarationOf } from './tools';
@@ -26,13 +27,15 @@ export function turnPassage(turn: Turn, place: Place): Passage {
   const charges: Piece[] = turn.items.flatMap((item) => foreignTo('Anthropic', item));
   const said = turn.items.map((item) => join(textsIn(item.blocks)));
   const text = paragraphs([resultsText(turn, place, charges), ...said, callsText(turn.calls, rules, charges)]);
+  if (turn.results.length > 0 && textsIn(blocks).length > 0)
+    charges.push({ tokens: rules.afterResults, origin: textsIn(blocks)[0]!.origin });
   const own = place.isOnly ? trimmed(text, rules) : text;
   const label = LABELS[turn.speaker];
   const framed = rules.hasTextFrame
     ? [caption(label, rules.turn - FRAME_TEXT, part), { text: claim(join([': ', own, '\n\n']), part) }]
     : [caption(`${label}: `, rules.turn, part), { text: claim(own, part) }, caption('\n\n')];
   const thinking = blocks.flatMap((block) => (block.type === 'reasoning' ? thinkingPieces(block, place) : []));
-  return [...thinking, ...framed, ...imageCaptions(blocks, '\n\n'), ...charges];
+  return [...thinking, ...framed, ...mediaPieces(blocks, COSTS.document), ...charges];
 }
 
 export function paragraphs(texts: Str[]): Str {

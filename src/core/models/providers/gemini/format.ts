@@ -4,17 +4,8 @@ import { toValue } from '../../../request/values';
 import { join, textOf } from '../../../template/python/traced';
 import { Dict, dictOf, type Value } from '../../../template/python/values';
 import { type Format, type Passage, type Prompt, remember } from '../../formats/prompt';
-import {
-  caption,
-  chargeForImage,
-  declaredBy,
-  estimate,
-  foreignTo,
-  free,
-  hiddenReasoning,
-  imageCaptions,
-  type Piece,
-} from '../pieces';
+import { chargeForImage, mediaPieces } from '../media';
+import { caption, declaredBy, estimate, foreignTo, free, hiddenReasoning, type Piece } from '../pieces';
 import { fittedCaveat } from '../provider';
 import { readSchema } from '../schema';
 import { flatten, sameStep, textsIn, type Turn, turnsOf } from '../turns';
@@ -33,6 +24,8 @@ export interface RulesByHost {
 const NOTATIONS = { strings, python, braces };
 const ROLES = { system: 'system', user: 'user', assistant: 'model' };
 const VERTEX = /aiplatform\.|\/publishers\/google\//;
+const UNBILLED =
+  'This is an estimate: in the few recordings, parameters that are given as JSON Schema were not billed.';
 /** A shorter signature is a placeholder. */
 const REAL_SIGNATURE = 100;
 
@@ -66,15 +59,17 @@ function declarationOf(tool: Tool, rules: Rules): Passage {
   const declared = declaredBy(tool);
   if (!declared) return [];
   const { part, name, description } = declared;
-  const parameters = tool.hasParameters === false ? undefined : readSchema(declared.parameters, part);
+  const given = tool.hasParameters === false ? undefined : readSchema(declared.parameters, part);
+  const isUnbilled = rules.notation === 'strings' && tool.hasJsonSchema;
+  const doubts = isUnbilled && given?.schema.properties.length ? [estimate(part, 0, UNBILLED)] : given?.doubts;
   const response = tool.returns && readSchema(tool.returns.schema, tool.returns.part);
   return [
     ...NOTATIONS[rules.notation].declaration(
-      { name, description, parameters: parameters?.schema, response: response?.schema },
+      { name, description, parameters: isUnbilled ? undefined : given?.schema, response: response?.schema },
       part,
     ),
     ...(tool.returns ? [free(tool.returns.part, 'This is counted with its function.')] : []),
-    ...(parameters?.doubts ?? []),
+    ...(doubts ?? []),
     ...(response?.doubts ?? []),
   ];
 }
@@ -86,9 +81,9 @@ function outputPassage({ part, format, hasJsonSchema }: Output, rules: Rules): P
   const described = format.get('json_schema');
   const { schema } = readSchema(described instanceof Dict ? described.get('schema') : undefined, part);
   return [
-    ...schemaPieces(schema, part),
+    ...schemaPieces(schema, part, true),
     caption('\n'),
-    estimate(part, 0, 'This is an estimate: Google bills up to 40 tokens more.'),
+    estimate(part, 0, 'This is an estimate: Google was seen to bill a few tokens more.'),
   ];
 }
 
@@ -104,12 +99,12 @@ function turnPassage(turn: Turn, rules: Rules, keepsSignatures: boolean): Passag
       case 'result':
         return [
           ...notation.result(turn.answered[answers++]!, responseOf(block), block.part),
-          ...imageCaptions(block.blocks),
+          ...mediaPieces(block.blocks, rules.document),
         ];
       case 'reasoning':
         return reasoningPieces(block, rules, keepsSignatures);
       default:
-        return imageCaptions([block]);
+        return mediaPieces([block], rules.document);
     }
   };
   const isEmpty = turn.speaker === 'system' && turn.blocks.length === 0;
@@ -117,7 +112,11 @@ function turnPassage(turn: Turn, rules: Rules, keepsSignatures: boolean): Passag
     caption(`[${ROLES[turn.speaker]}]\n`, isEmpty ? 0 : rules.content, turn.items[0]!.part),
     ...turn.blocks.flatMap((block) => {
       const pieces = piecesOf(block);
-      return pieces.some((piece) => 'text' in piece || piece.caption) ? [...pieces, caption('\n')] : pieces;
+      return pieces.some((piece) => 'text' in piece || piece.caption) &&
+        block.type !== 'image' &&
+        block.type !== 'document'
+        ? [...pieces, caption('\n')]
+        : pieces;
     }),
     ...turn.items.flatMap((item) => foreignTo('Google', item)),
   ];

@@ -1,5 +1,5 @@
 import type { ImageCharge } from '../../formats/prompt';
-import type { Size } from '../pieces';
+import type { Size } from '../media';
 import { IMAGES, type Rules } from './rules';
 
 const SMALL_SIDE = 384;

@@ -35,7 +35,9 @@ function stubOf({ name, description, parameters, response }: FunctionDeclaration
   function annotation(schema: Schema, path: string): string {
     const type = typeOf(schema);
     if (schema.enum) return `Literal[${schema.enum.map((value) => textOf(repr(value))).join(', ')}]`;
-    if (type === 'array') return schema.items ? `list[${annotation(schema.items, path)}]` : 'list';
+    const variants = schema.variants.filter((variant) => typeOf(variant) !== 'null');
+    if (variants.length > 0) return variants.map((variant) => annotation(variant, path)).join(' | ');
+    if (type === 'array') return `list[${schema.items ? annotation(schema.items, path) : 'Any'}]`;
     if (schema.properties.length === 0) return TYPES[type ?? ''] ?? 'Any';
     const fields = fieldsOf(schema, path).map((field) => `  ${field}\n`);
     classes.push(

@@ -1,3 +1,4 @@
+import type { DocumentCosts } from '../media';
 import type { Change } from '../provider';
 
 /** How Google lays a request out, and what it bills beside the text. */
@@ -8,18 +9,25 @@ export interface Rules {
   content: number;
   /** An image is cut into tiles, costs the same at any size, or fills a grid. */
   image: 'tiles' | 'flat' | 'grid';
+  document: DocumentCosts;
   /** A thought signature's hidden tokens, by its length. Absent where it is usually not billed. */
   signature?: { perCharacter: number; less: number };
   keepsOldSignatures: boolean;
 }
 
-export const FIRST: Rules = { notation: 'strings', content: 0, image: 'tiles', keepsOldSignatures: false };
+export const FIRST: Rules = {
+  notation: 'strings',
+  content: 0,
+  image: 'tiles',
+  document: { page: 258, text: 0 },
+  keepsOldSignatures: false,
+};
 
 /** For a new model, add what differs as a last row, and raise `NEWEST`. The host is `developer` or `vertex`. */
 export const CHANGES: Change<Rules>[] = [
   { from: 2.5, only: 'developer', notation: 'python', content: 1, image: 'flat' },
   { from: 2.5, until: 3, only: 'vertex', signature: { perCharacter: 0.25, less: 50 } },
-  { from: 3, image: 'grid' },
+  { from: 3, image: 'grid', document: { page: 520, text: 0 } },
   { from: 3, only: 'developer', notation: 'braces', signature: { perCharacter: 0.205, less: 25 } },
   { from: 3.5, keepsOldSignatures: true },
 ];

@@ -21,16 +21,19 @@ function words(texts: string[], origin: Origin): Piece[] {
   return texts.flatMap((text) => (text ? [{ text: claim(text, origin) }, caption(' ')] : []));
 }
 
-export function schemaPieces(schema: Schema | undefined, origin: Origin): Piece[] {
+/** Of an output schema, the titles and the order of properties are billed too. */
+export function schemaPieces(schema: Schema | undefined, origin: Origin, isOutput = false): Piece[] {
   if (!schema) return [];
-  const { description, keywords, required, items, properties } = schema;
+  const { title, description, keywords, required, items, variants, properties } = schema;
   const type = typeOf(schema);
   const values = [keywords.get('format') ?? '', keywords.get('default') ?? '', ...(schema.enum ?? [])];
+  const order = keywords.get('propertyOrdering') ?? keywords.get('property_ordering');
+  const more = isOutput ? [title, ...(Array.isArray(order) ? order : [])] : [];
   return [
     ...(type ? [caption(`${type} `, 1, origin)] : []),
-    ...words([description, ...values.map((value) => textOf(toStr(value))), ...required], origin),
-    ...schemaPieces(items, origin),
-    ...properties.flatMap(([key, field]) => [...words([key], origin), ...schemaPieces(field, origin)]),
+    ...words([description, ...[...values, ...more].map((value) => textOf(toStr(value))), ...required], origin),
+    ...[items, ...variants].flatMap((inner) => schemaPieces(inner, origin, isOutput)),
+    ...properties.flatMap(([key, field]) => [...words([key], origin), ...schemaPieces(field, origin, isOutput)]),
   ];
 }
 

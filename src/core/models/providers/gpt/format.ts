@@ -1,12 +1,13 @@
 import type { Request } from '../../../request/request';
 import { textOf } from '../../../template/python/traced';
-import { Fixture, type Format, type Passage, type Prompt, remember, type Remembered } from '../../formats/prompt';
-import { chargeForImage, estimate, type Piece } from '../pieces';
+import { Fixture, type Format, type Prompt, remember } from '../../formats/prompt';
+import { chargeForImage } from '../media';
+import { estimate, type Piece } from '../pieces';
 import { fittedCaveat } from '../provider';
 import { sameStep, turnsOf } from '../turns';
 import { imageCharge } from './images';
 import { CLOSENESS, COSTS, type Rules } from './rules';
-import { choicePassage, responseFormatOf, toolsPassage } from './tools';
+import { choicePassage, responseFormatOf, toolPassages } from './tools';
 import { opening, turnPassage } from './turn';
 
 const PRO_MODE = new Fixture('pro mode');
@@ -29,14 +30,8 @@ function layOut(request: Request, rules: Rules): Prompt {
   const hasSystem = turns[0]?.speaker === 'system';
   const format = responseFormatOf(settings.output);
 
-  const declarations: Passage[] = [];
-  if (tools.length > 0) {
-    const ownMessage = hasSystem || isResponses ? 0 : rules.reasons ? 1 : COSTS.systemMessage;
-    const constant = rules.tools[isResponses ? 1 : 0] + ownMessage;
-    declarations.push(
-      remember(holderFor(tools[0]!), [rules, constant, ...tools], () => toolsPassage(tools, rules, constant)),
-    );
-  }
+  const ownMessage = hasSystem || isResponses ? 0 : rules.reasons ? 1 : COSTS.systemMessage;
+  const declarations = toolPassages(tools, rules, rules.tools[isResponses ? 1 : 0] + ownMessage);
   if (format) {
     const origin = settings.output!.part;
     const isAlone = !isResponses && tools.length === 0;
@@ -66,12 +61,4 @@ function layOut(request: Request, rules: Rules): Prompt {
   if (settings.reasoningMode === 'pro')
     passages.push([estimate(PRO_MODE, 1500, 'This is an estimate: pro mode was seen to add 1,500 to 4,000 tokens.')]);
   return { passages };
-}
-
-const holders = new WeakMap<object, Remembered>();
-
-/** The first tool's own memo holds its declaration. */
-function holderFor(tool: object): Remembered {
-  if (!holders.has(tool)) holders.set(tool, {});
-  return holders.get(tool)!;
 }

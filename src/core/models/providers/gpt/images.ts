@@ -1,5 +1,5 @@
 import type { ImageCharge } from '../../formats/prompt';
-import { shrunk, type Size } from '../pieces';
+import { shrunk, type Size } from '../media';
 import type { Rules } from './rules';
 
 const [TILE, PATCH] = [512, 32];

@@ -88,6 +88,8 @@ export const COSTS = {
   namedChoice: 7,
   noChoice: 1,
   systemMessage: 4,
+  lateTools: 100,
+  chatDocument: { page: 219 },
 };
 
 /** The percentage of recorded requests that come within 3 tokens or 1%. */

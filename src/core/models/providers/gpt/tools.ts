@@ -3,13 +3,14 @@ import type { Output, Settings, Tool } from '../../../request/request';
 import { jsonPrinter } from '../../../template/python/print';
 import { claim, isStr, join, type Str, textOf } from '../../../template/python/traced';
 import { Dict, type Value } from '../../../template/python/values';
-import { Fixture, type Passage, remember, type Segment } from '../../formats/prompt';
+import { type Charge, Fixture, type Passage, remember, type Remembered, type Segment } from '../../formats/prompt';
 import { caption, declaredBy, estimate, type Piece } from '../pieces';
 import { readSchema } from '../schema';
 import { comment, declaration } from './declarations';
 import { COSTS, type Rules } from './rules';
 
 const PREAMBLE = new Fixture('tool preamble');
+const LATE_PREAMBLE = new Fixture('preamble of additional tools');
 const CHOICE = new Fixture('tool choice');
 
 /** What OpenAI enforces in an output schema, and does not show the model. */
@@ -24,24 +25,47 @@ const printAscii = jsonPrinter({ separators: [',', ':'], ensureAscii: true });
 function declare(tool: Tool): Passage {
   const { part, name, description, parameters } = declaredBy(tool)!;
   const { schema, doubts } = readSchema(parameters, part);
-  if (tool.type === 'custom')
-    doubts.push(estimate(part, 0, 'This is an estimate: a custom tool is counted as a function.'));
+  const kind =
+    tool.type === 'custom'
+      ? 'a custom tool'
+      : tool.isDeferred
+        ? 'a deferred tool'
+        : tool.namespace && 'a tool in a namespace';
+  if (kind) doubts.push(estimate(part, 0, `This is an estimate: ${kind} is counted as a plain function.`));
   return [{ text: claim(declaration(name, description, schema), part) }, ...doubts];
 }
 
-export function toolsPassage(tools: Tool[], rules: Rules, constant: number): Passage {
+/** The declarations of a list of tools, by the first of them, whose own memo holds its text. */
+const blocks = new WeakMap<Tool, Remembered>();
+
+/** `preamble` is what having these tools costs beside their text. Those that come late are declared apart. */
+export function toolPassages(tools: Tool[], rules: Rules, preamble: number): Passage[] {
+  const note = 'OpenAI adds this around the tools, and does not publish its text.';
+  const lateNote = 'This is an estimate, from few recordings, of what OpenAI adds around tools that come late.';
+  const groups: [Tool[], Charge][] = [
+    [tools.filter(({ isLate }) => !isLate), { tokens: preamble, origin: PREAMBLE, note }],
+    [tools.filter(({ isLate }) => isLate), estimate(LATE_PREAMBLE, COSTS.lateTools, lateNote)],
+  ];
+  return groups.flatMap(([group, charge]) => {
+    const [first] = group;
+    if (!first) return [];
+    if (!blocks.has(first)) blocks.set(first, {});
+    return [remember(blocks.get(first)!, [rules, charge.tokens, ...group], () => block(group, rules, charge))];
+  });
+}
+
+function block(tools: Tool[], { hasToolHeading }: Rules, charge: Charge): Passage {
   const declared = tools.map((tool) => remember(tool, [declare], () => declare(tool)));
   const texts = join(
     declared.map(([segment]) => (segment as Segment).text),
     '\n\n',
   );
-  const [heading, ending] = rules.hasToolHeading
+  const [heading, ending] = hasToolHeading
     ? ['# Tools\n\n## functions\n\nnamespace functions {\n\n', '\n\n} // namespace functions']
     : ['\n', ''];
-  const note = 'OpenAI adds this around the tools, and does not publish its text.';
   return [
-    { tokens: constant, origin: PREAMBLE, note, caption: rules.hasToolHeading ? undefined : '[tool preamble]' },
-    { text: claim(join([heading, texts, ending]), PREAMBLE) },
+    hasToolHeading ? charge : { ...charge, caption: '[tool preamble]' },
+    { text: claim(join([heading, texts, ending]), charge.origin) },
     caption('\n\n'),
     ...declared.flatMap((pieces) => pieces.slice(1)),
   ];

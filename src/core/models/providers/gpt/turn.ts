@@ -4,7 +4,8 @@ import { toValue } from '../../../request/values';
 import { jsonPrinter, printJson } from '../../../template/python/print';
 import { claim, derive, join, type Origin, type Str, textOf } from '../../../template/python/traced';
 import type { Passage } from '../../formats/prompt';
-import { caption, foreignTo, free, hiddenReasoning, imageCaptions, type Piece } from '../pieces';
+import { mediaPieces } from '../media';
+import { caption, foreignTo, free, hiddenReasoning, type Piece } from '../pieces';
 import { flatten, textsIn, type Turn } from '../turns';
 import { compact } from './declarations';
 import { COSTS, type Rules } from './rules';
@@ -40,16 +41,20 @@ export function turnPassage(turn: Turn, place: Place): Passage {
   ];
 }
 
-function messagePieces({ part, role, name, blocks }: Item, { rules, isFollowed, formatName }: Place): Piece[] {
-  const own = blocks.filter(({ type }) => type === 'text' || type === 'image');
-  if (own.length === 0 && blocks.length > 0) return [];
+function messagePieces(
+  { part, role, name, blocks }: Item,
+  { rules, isResponses, isFollowed, formatName }: Place,
+): Piece[] {
+  const own = blocks.filter(({ type }) => type === 'text' || type === 'image' || type === 'document');
+  // Empty instructions are no message.
+  if (own.length === 0 && (blocks.length > 0 || (isResponses && role === 'system'))) return [];
   const isReply = role === 'assistant';
   const pieces = [opening(role, rules, isReply && rules.reasons ? 5 : 3, part)];
   if (name) pieces.push({ text: claim(join([':', name]), part) }, caption('\n'));
   if (isReply && formatName !== undefined)
     pieces.push(caption('to=', 2, part), { text: claim(formatName, part) }, caption('\n'));
   const text = claim(join([...textsIn(own), isFollowed ? '\n\n' : '']), part);
-  return [...pieces, { text }, ...imageCaptions(own), closing(rules, part)];
+  return [...pieces, { text }, ...mediaPieces(own, isResponses ? {} : COSTS.chatDocument), closing(rules, part)];
 }
 
 function reasoningPieces(block: Reasoning, { keepsReasoning }: Place): Piece[] {
@@ -111,14 +116,14 @@ function resultPieces({ results, answered }: Turn, { rules, isResponses }: Place
     ]);
     return [
       ...exchanged('multi_tool_use.parallel', '', list, COSTS.result, rules, results[0]!.part),
-      ...imageCaptions(results),
+      ...mediaPieces(results, {}),
     ];
   }
   const [prefix, tokens] =
     isResponses && rules.rewritesCalls ? ['functions.', COSTS.rewrittenResult] : ['', COSTS.result];
   return results.flatMap((result, index) => [
     ...exchanged('', prefix + answered[index], textIn(result), tokens, rules, result.part),
-    ...imageCaptions(result.blocks),
+    ...mediaPieces(result.blocks, {}),
   ]);
 }
 

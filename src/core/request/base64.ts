@@ -1,0 +1,13 @@
+/** A character for each byte. Logs cut base64 off anywhere and wrap it, and Google's clients write its URL-safe form. */
+export function decodeBase64(base64: string): string {
+  const digits = base64
+    .replaceAll('-', '+')
+    .replaceAll('_', '/')
+    .replace(/[^A-Za-z0-9+/]/g, '');
+  return atob(digits.length % 4 === 1 ? digits.slice(0, -1) : digits);
+}
+
+export function bytesOf(base64: string): Uint8Array {
+  const binary = decodeBase64(base64);
+  return new Uint8Array(binary.length).map((_, index) => binary.charCodeAt(index));
+}
