@@ -19,7 +19,8 @@ export interface Tokenizer {
 
   /**
    * Whether no token can span `index`, whatever surrounds it, so that the counts of the two sides
-   * add up. It reads at most `CUT_REACH` characters on each side.
+   * add up. It reads at most `CUT_REACH` characters on each side. The right side's tokens must be
+   * the same after every character that allows the cut.
    */
   canCut(text: string, index: number): boolean;
 

@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { compileClaudePieces } from '../../../src/core/tokenizer/claude/compile';
+import { TokenIndex } from '../../../src/core/tokenizer/token-index';
 import { sharedModel } from '../../support/paths';
 import { mixedText } from '../../support/samples';
 import { describeShared } from '../../support/shared';
@@ -81,6 +82,15 @@ describeShared("Claude's vocabularies", () => {
 
     it('can cut a line of nothing but words, and Chinese', () => {
       expect([tokenizer.canCut('one two', 3), tokenizer.canCut('你好', 1)]).toEqual([true, true]);
+    });
+
+    it('recounts the word after a cut when the letter before it becomes a digit', () => {
+      const text = ` ${'the '.repeat(1000)}`;
+      const cut = 2048;
+      const index = new TokenIndex(tokenizer, text);
+      expect(index.total).toBe(reference(text));
+      index.edit({ start: cut - 1, end: cut, text: '1' });
+      expect(index.total).toBe(reference(`${text.slice(0, cut - 1)}1${text.slice(cut)}`));
     });
 
     it('counts an edited text as a fresh one', () => expectEditsEqualFreshCounts(tokenizer, FRAGMENTS));

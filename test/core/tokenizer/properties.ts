@@ -31,7 +31,18 @@ export function expectConsistent(tokenizer, text) {
   expect(ends.at(-1) ?? text.length).toBe(text.length);
 }
 
+/** A chunk that an edit leaves alone keeps its count, so that must hold whichever character the cut then follows. */
+function expectCutsIgnoreWhatPrecedes(tokenizer) {
+  const characters = [...'a1 .\n的'];
+  for (const right of characters.map((character) => `${character}word`)) {
+    const lefts = characters.filter((left) => tokenizer.canCut(left + right, 1));
+    const counts = new Set(lefts.map((previous) => tokenizer.count(right, { previous })));
+    expect(counts.size, JSON.stringify(right)).toBeLessThan(2);
+  }
+}
+
 export function expectEditsEqualFreshCounts(tokenizer, fragments = []) {
+  expectCutsIgnoreWhatPrecedes(tokenizer);
   const random = randomFrom(11);
   let text = randomText(random, 3000, fragments);
   const index = new TokenIndex(tokenizer, text);

@@ -30,6 +30,7 @@ function runsAreApart(kinds: Uint8Array, text: string, index: number): boolean {
   if (left === UNCLEAN || right === UNCLEAN) return false;
   if (left === right) return left === LONE;
   if (left === SPACE) return right !== LETTER && right !== SIGN;
-  if (left === SIGN) return right !== SPACE && !(right === LETTER && text[index - 1] === "'");
-  return true;
+  // A space that starts the right side is then always one that may be dropped.
+  if (right === SPACE) return left === LETTER;
+  return !(right === LETTER && text[index - 1] === "'");
 }
