@@ -33,15 +33,16 @@ export interface ModelInfo extends ModelDetails {
   addable?: string;
 }
 
-/** The figures for a text, a request, or a dataset of many requests. */
+/** The figures for a text, a request, a dataset of many requests, or a session of many turns. */
 export interface Summary {
-  kind: 'text' | 'request' | 'dataset';
+  kind: 'text' | 'request' | 'dataset' | 'session';
   tokens: number;
   model: ModelInfo;
   basis: Basis;
   /** Why the count is not exact. Empty when it is. */
   caveats: Caveat[];
   notes: string[];
+  /** In dollars, as input. A session's includes its output. */
   cost?: number;
   breakdown?: Breakdown;
   /** By how much the input and the output limit together are over the context window. */
@@ -50,9 +51,17 @@ export interface Summary {
   asText?: boolean;
   /** Models that it names and that are not on disk, so that another stood in. */
   missing?: ModelEntry[];
-  /** For a dataset: how many requests were counted, and how many were left out. */
+  /** For a dataset or a session: how many requests were counted, and how many were left out. */
   requests?: number;
   leftOut?: number;
+  /** For a session: the tokens of its largest turn. */
+  peak?: number;
+  /** For a session or a turn, as far as they are reported: the input that was read from the cache, and the output. */
+  cached?: number;
+  output?: number;
+  /** For a turn: its number, and the reported figure less our own count, which is what `breakdown` adds up to. */
+  turn?: number;
+  unaccounted?: number;
 }
 
 /** A count, or why there is none. With both, the summary is the last good one and is out of date. */
@@ -66,7 +75,7 @@ export interface Outcome {
 export interface Status extends Outcome {
   /** The tokens of the selections. */
   selected?: number;
-  /** In a dataset, the request under the cursor. */
+  /** In a dataset or a session, the request under the cursor. */
   current?: Summary;
   /** Models that the document needs and that are not on disk. */
   missing: ModelEntry[];
@@ -76,7 +85,7 @@ export interface Status extends Outcome {
 
 /** A line of the breakdown. Its children add up to it. */
 export interface Row {
-  kind: PartKind | 'total' | 'group' | 'server' | 'wrappers' | 'fixture' | 'section' | 'request';
+  kind: PartKind | 'total' | 'group' | 'server' | 'wrappers' | 'fixture' | 'section' | 'request' | 'unaccounted';
   label: string;
   tokens: number;
   children: Row[];

@@ -3,7 +3,22 @@ import type { ModelEntry } from '../models/registry';
 import { plural } from '../views/wording';
 import { type Breakdown, emptyBreakdown, GROUPS, type ModelInfo, type Summary } from './report';
 
-const MAX_REMARKS = 8;
+export const MAX_REMARKS = 8;
+
+/** What stands for the models of many requests, given by id. */
+export function modelOfAll(models: Map<string, ModelInfo>): ModelInfo | undefined {
+  if (models.size < 2) return [...models.values()][0];
+  return {
+    id: [...models.keys()].join(', '),
+    label: plural(models.size, 'model'),
+    reason: 'The requests name different models.',
+  };
+}
+
+export function leftOutCaveats(count: number, noun: string): Caveat[] {
+  const message = `${plural(count, noun)} could not be counted and ${count === 1 ? 'is' : 'are'} left out of the total.`;
+  return count > 0 ? [{ code: 'left-out', message }] : [];
+}
 
 /** The sum of many requests, in memory that does not grow with their number. */
 export class Totals {
@@ -41,19 +56,13 @@ export class Totals {
   /** Nothing if no request was counted. */
   summary(): Summary | undefined {
     const { tokens, cost, breakdown, requests, leftOut } = this;
-    const [first, ...others] = this.models.values();
-    if (!first) return undefined;
-    const several = {
-      id: [...this.models.keys()].join(', '),
-      label: plural(this.models.size, 'model'),
-      reason: 'The requests name different models.',
-    };
-    const message = `${plural(leftOut, 'request')} could not be counted and ${leftOut === 1 ? 'is' : 'are'} left out of the total.`;
-    const missed: Caveat[] = leftOut > 0 ? [{ code: 'left-out', message }] : [];
+    const model = modelOfAll(this.models);
+    if (!model) return undefined;
+    const missed = leftOutCaveats(leftOut, 'request');
     return {
       kind: 'dataset',
       tokens,
-      model: others.length > 0 ? several : first,
+      model,
       basis: weakest(this.basis, basisOf(missed)),
       caveats: [...missed, ...this.caveats.values()],
       notes: [...this.notes],

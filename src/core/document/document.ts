@@ -12,6 +12,7 @@ import { TokenizerError } from '../tokenizer/tokenizer';
 import type { Counter } from './counter';
 import { EntriesCounter } from './entries-counter';
 import { RecordsCounter } from './records-counter';
+import { SessionCounter } from './session-counter';
 import { TextCounter } from './text-counter';
 
 /** A text of any kind, and its count, kept current under edits. */
@@ -37,6 +38,11 @@ export class Document {
   /** Valid after `status` has given a summary. */
   get counter(): Counter | undefined {
     return this.current;
+  }
+
+  /** The turns of a log, until the next edit. */
+  get session(): SessionCounter | undefined {
+    return !this.status().error && this.current instanceof SessionCounter ? this.current : undefined;
   }
 
   useModels(chooser: Chooser): void {
@@ -74,7 +80,9 @@ export class Document {
 
   /** The request at an offset, until the next edit. In a document of one request, that one wherever the offset is. */
   requestAt(offset: number): CountedRequest | undefined {
-    const found = this.status().summary && this.current?.requestsIn({ start: offset, end: offset });
+    const { summary, error } = this.status();
+    if (!summary || (error && this.current instanceof SessionCounter)) return undefined;
+    const found = this.current?.requestsIn({ start: offset, end: offset });
     // Two examples may share a record, and differ in their answers.
     const holds = ({ request }: CountedRequest): boolean =>
       request.fields.some(({ start, end }) => start <= offset && offset <= end);
@@ -138,6 +146,13 @@ export class Document {
       const isStructured = this.type === 'json' || this.type === 'jsonl' || this.type === 'http';
       return (this.current ??= new TextCounter(file.whole(), chooser.choose(), isStructured)).outcome();
     }
+    if (contents.kind === 'log') {
+      file.forgetJson();
+      const { format, isLines, start } = contents.log;
+      const log = current instanceof SessionCounter ? current.log : undefined;
+      const fits = log?.format === format && log.isLines === isLines && log.start === start;
+      return (this.current = fits ? current! : new SessionCounter(text, chooser, contents.log)).outcome();
+    }
     if (contents.kind === 'entries') {
       file.forgetJson();
       const fits =
@@ -150,7 +165,7 @@ export class Document {
     }
     if (contents.kind !== 'records') {
       // A dataset's entries are not kept for as long as its requests' trees are.
-      if (current instanceof EntriesCounter) this.current = undefined;
+      if (!(current instanceof RecordsCounter)) this.current = undefined;
       return failure(contents.problem);
     }
     const counter = (this.current = current instanceof RecordsCounter ? current : new RecordsCounter(text, chooser));

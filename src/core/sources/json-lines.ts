@@ -2,6 +2,7 @@ import { lineEndsIn } from '../text/source-text';
 import { holdsBody, sample } from './entries';
 import { parseValues, recordsOfAll } from './records';
 import type { Framing, Source, SourceRecord } from './source';
+import type { SourceFile } from './source-file';
 
 const IN_DATASET = { inDataset: true };
 
@@ -36,11 +37,13 @@ function judgeNamed(seen: SourceRecord[][], isAll: boolean): boolean | undefined
 export const jsonLines: Source = (file) => {
   if (!file.mayBeJson()) return undefined;
   if (file.type === 'jsonl') return sample(file, LINES, judgeNamed);
-  // One long line, or an indented file, is told without a look at the rest.
-  const before = /^\s*[{[]/.exec(file.head())?.[0];
-  if (!before) return undefined;
-  const secondStart = file.text.offsetAt({ line: lineEndsIn(before) + 1, character: 0 });
-  return /^\s*?(?<![ \t])[{[]/.test(file.text.slice(secondStart, secondStart + 256))
-    ? sample(file, LINES, judge)
-    : undefined;
+  return isLineByLine(file) ? sample(file, LINES, judge) : undefined;
 };
+
+/** Whether a file's first two lines each open a value. One long line, or an indented file, is told without the rest. */
+export function isLineByLine(file: SourceFile): boolean {
+  const before = /^\s*[{[]/.exec(file.head())?.[0];
+  if (!before) return false;
+  const secondStart = file.text.offsetAt({ line: lineEndsIn(before) + 1, character: 0 });
+  return /^\s*?(?<![ \t])[{[]/.test(file.text.slice(secondStart, secondStart + 256));
+}

@@ -27,6 +27,20 @@ function endOfString(text: string, from: number): number {
   return end + 1;
 }
 
+/** Where the value that starts at `from` ends, found without parsing it; -1 if the text ends first. */
+export function endOfValue(text: string, from: number): number {
+  let depth = 0;
+  for (let at = endOfMatch(MARK, text, from); at > 0; at = endOfMatch(MARK, text, at)) {
+    const mark = text[at - 1];
+    if (mark === '"') at = endOfString(text, at);
+    else if (mark === '{' || mark === '[') depth++;
+    else if (depth === 0) return Math.max(at - 1, from + 1);
+    else if (mark === '}' || mark === ']') depth--;
+    if (depth === 0) return at > text.length ? -1 : at;
+  }
+  return -1;
+}
+
 function endOfEntry(text: string, from: number): number {
   const signature = text.slice(from, endOfMatch(SIGNATURE, text, from));
   let depth = 0;

@@ -2,6 +2,7 @@ import type { Caveat } from '../basis';
 import type { Problem } from '../problem';
 import type { Body } from '../request/bodies';
 import type { Range } from '../text/chunked-text';
+import type { Log } from './logs/log';
 import type { SourceFile } from './source-file';
 
 /** One request of a file, or why it cannot be read. */
@@ -28,6 +29,7 @@ export interface Framing {
 export type Contents =
   | { kind: 'records'; records: SourceRecord[] }
   | { kind: 'entries'; framing: Framing }
+  | { kind: 'log'; log: Log }
   /** A file that is meant as requests, and cannot be read at all. */
   | { kind: 'broken'; problem: Problem }
   /** A request that is being edited, if it was one a moment ago. Otherwise text. */

@@ -3,11 +3,12 @@ import { http } from './http/source';
 import { json } from './json';
 import { jsonLines } from './json-lines';
 import { jsonList } from './json-list';
+import { logs } from './logs/find';
 import type { Contents, Framing, Source } from './source';
 import { mayBeJson, SourceFile } from './source-file';
 
 /** The first that knows a file reads it. */
-const SOURCES: Source[] = [http, jsonLines, jsonList, json];
+const SOURCES: Source[] = [http, logs, jsonLines, jsonList, json];
 
 /** What a file holds; nothing if it is plain text. */
 export function contentsOf(file: SourceFile): Contents | undefined {
@@ -23,6 +24,6 @@ export function contentsOf(file: SourceFile): Contents | undefined {
 export function framingOf(text: string, type: FileType): Framing | undefined {
   if (!mayBeJson(type, text)) return undefined;
   const file = new SourceFile(text, type);
-  const contents = jsonLines(file) ?? jsonList(file);
+  const contents = logs(file) ?? jsonLines(file) ?? jsonList(file);
   return contents?.kind === 'entries' ? contents.framing : undefined;
 }

@@ -1,0 +1,140 @@
+import { LRUCache } from 'lru-cache';
+import type { Chooser } from '../count/chooser';
+import type { CountedRequest } from '../count/counted-request';
+import { ProblemList } from '../count/problem-list';
+import type { Outcome, Row } from '../count/report';
+import { tokensWithin } from '../count/selection';
+import type { Problem } from '../problem';
+import { readRequest } from '../request/read';
+import type { CountedTurn } from '../sessions/counted-turn';
+import { addedTo, sectionsOf } from '../sessions/pieces';
+import { Session } from '../sessions/session';
+import type { SessionView, Turn } from '../sessions/view';
+import { LogCursor } from '../sources/logs/cursor';
+import type { Log, LogReader } from '../sources/logs/log';
+import { LogRecord } from '../sources/logs/record';
+import { ReusingParser } from '../sources/logs/reusing-parser';
+import { type ChunkedText, covers, type Edit, type Range } from '../text/chunked-text';
+import type { Counter, RequestSize } from './counter';
+
+/** How many turns on from a line that is not a turn's own are searched for the one that first sent it. */
+const MAX_SEARCHED = 1000;
+
+interface Reading {
+  cursor: LogCursor;
+  read: LogReader;
+  session: Session;
+  /** Why records are left out. */
+  errors: Problem[];
+}
+
+/** A log. What is appended to it is read on its own, and any other edit has all of it read again. */
+export class SessionCounter implements Counter {
+  private reading: Reading | undefined;
+  private viewed: SessionView | undefined;
+  private readonly inView = new LRUCache<number, CountedTurn>({ max: 4 });
+
+  constructor(
+    private readonly text: ChunkedText,
+    private readonly chooser: Chooser,
+    readonly log: Log,
+  ) {}
+
+  edit({ start }: Edit): void {
+    const offset = this.reading?.cursor.offset ?? 0;
+    const spoilsLine =
+      this.log.isLines && start <= offset + 1 && /^\r?[^\r\n]/.test(this.text.slice(offset, offset + 2));
+    if (start < offset || spoilsLine) this.reading = undefined;
+    this.viewed = undefined;
+    this.inView.clear();
+  }
+
+  outcome(): Outcome {
+    const { log } = this;
+    const reading = this.reading ?? {
+      cursor: new LogCursor(log),
+      read: log.format.open(),
+      session: new Session(log.format, this.chooser),
+      errors: [],
+    };
+    // Should a model be missing, nothing half read is left.
+    this.reading = undefined;
+    const { cursor, read, session, errors } = reading;
+    for (const record of cursor.read(this.text.slice(cursor.offset))) {
+      const found = record instanceof LogRecord ? read(record) : undefined;
+      const added = found ? session.add(found.call, readRequest(found.body)) : record instanceof LogRecord || [record];
+      if (Array.isArray(added)) errors.push(added[0]!);
+    }
+    this.reading = reading;
+
+    const list = new ProblemList();
+    const all = cursor.unclosed ? [...errors, cursor.unclosed] : errors;
+    for (const error of all) list.add(error);
+    return list.outcomeWith(session.totals.summary(all.length));
+  }
+
+  view(): SessionView {
+    return (this.viewed ??= this.session.view());
+  }
+
+  /** The turn whose record holds an offset, or else the first that sent what stands there. */
+  turnAt(offset: number): Turn {
+    const { records } = this.session;
+    const next = records
+      .slice(records.findLastIndex(({ call }) => call.range.start <= offset) + 1)
+      .slice(0, MAX_SEARCHED);
+    const holds = (range: Range): boolean => covers(range, { start: offset, end: offset });
+    const before = records[(next[0]?.number ?? records.length + 1) - 2];
+    const record =
+      before && holds(before.call.range) ? before : (next.find(({ fresh }) => fresh.some(holds)) ?? next[0] ?? before!);
+    return this.session.turn(record.number);
+  }
+
+  /** A turn's request, with its rows at their places in the log. */
+  counted(number: number): CountedTurn {
+    let counted = this.inView.get(number);
+    if (!counted) {
+      const { call } = this.session.records[number - 1]!;
+      const { start, end } = call.range;
+      const reread = (): LogRecord =>
+        (LogRecord.parse(this.text.slice(start, end), start, new ReusingParser()) as LogRecord[])[0]!;
+      this.inView.set(number, (counted = this.session.counted(number, readRequest(call.recall(reread)))));
+    }
+    return counted;
+  }
+
+  /** The rows of what a turn holds and the one before it in its thread did not. */
+  added(number: number): Row[] {
+    const { previous } = this.session.records[number - 1]!;
+    const before = previous && sectionsOf(this.counted(previous.number).request);
+    const { request, tree } = this.counted(number);
+    const places = addedTo(before, sectionsOf(request)).map(({ part }) => part.node);
+    const starts = new Set(places.map(({ start }) => start));
+    const isNew = ({ kind, range }: Row): boolean =>
+      range !== undefined &&
+      (kind === 'image' ? places.some((place) => covers(place, range)) : starts.has(range.start));
+    return tree.children
+      .flatMap(({ children }) => children.flatMap((row) => (row.kind === 'server' ? row.children : row)))
+      .filter(isNew);
+  }
+
+  /** Whole turns or, within one, its parts. */
+  tokensOf(range: Range): number {
+    const covered = this.sizes().filter((size) => covers(range, size));
+    if (covered.length > 0) return covered.reduce((sum, { tokens }) => sum + tokens, 0);
+    return tokensWithin(this.counted(this.turnAt(range.start).number).own, range, this.text);
+  }
+
+  /** Only the last turn, which holds most of what those before it do. */
+  requestsIn({ end }: Range): CountedRequest[] {
+    return [this.counted(this.turnAt(end).number)];
+  }
+
+  sizes(): RequestSize[] {
+    return this.view().turns.map(({ label, tokens, basis, range }) => ({ label, tokens, basis, ...range }));
+  }
+
+  private get session(): Session {
+    return this.reading!.session;
+  }
+}

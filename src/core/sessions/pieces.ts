@@ -1,0 +1,109 @@
+import type { JsonNode } from '../json/node';
+import type { Part } from '../request/part';
+import type { Request } from '../request/request';
+
+/** A top-level part of a request. Two with the same hash send the model the same. */
+export interface Piece {
+  part: Part;
+  hash: number;
+}
+
+/** A request's pieces, in the three runs that a model lays out one after another. */
+export interface Sections {
+  tools: Piece[];
+  /** Only what stands before the conversation. */
+  system: Piece[];
+  messages: Piece[];
+}
+
+export const SECTIONS = ['tools', 'system', 'messages'] as const;
+
+const CACHE_MARKS = /^(?:cache_control|cachePoint|prompt_cache_breakpoint)$/;
+/** What a message or a result says beside its content. */
+const ATTRIBUTES = ['name', 'tool_call_id', 'tool_use_id', 'call_id'];
+
+const pieces = new WeakMap<Part, Piece>();
+
+export function sectionsOf({ parts }: Request): Sections {
+  const sections: Sections = { tools: [], system: [], messages: [] };
+  for (const part of parts) {
+    if (part.group === 'template' || !isSent(part)) continue;
+    let piece = pieces.get(part);
+    if (!piece) pieces.set(part, (piece = { part, hash: hashOf(part) }));
+    const leads = part.group === 'system' && sections.messages.length === 0;
+    sections[part.group === 'tools' ? 'tools' : leads ? 'system' : 'messages'].push(piece);
+  }
+  return sections;
+}
+
+/** A field that no dialect knows is most often a client's bookkeeping, and may be a secret. */
+export function isSent({ kind, isSuspect, node }: Part): boolean {
+  return kind !== 'other' || !isSuspect || node.key === undefined;
+}
+
+/** The pieces of a request that the one before it did not hold. */
+export function addedTo(before: Sections | undefined, after: Sections): Piece[] {
+  return SECTIONS.flatMap((section) => {
+    const [old, now] = [before?.[section] ?? [], after[section]];
+    const kept = sharedLength(old, now);
+    const left = new Set(old.slice(kept).map(({ hash }) => hash));
+    return now.slice(kept).filter(({ hash }) => !left.has(hash));
+  });
+}
+
+export function sharedLength(a: Piece[], b: Piece[]): number {
+  const most = Math.min(a.length, b.length);
+  let length = 0;
+  while (length < most && a[length]!.hash === b[length]!.hash) length++;
+  return length;
+}
+
+export function isCacheMark({ key }: JsonNode): boolean {
+  return key !== undefined && CACHE_MARKS.test(key);
+}
+
+/** Cache marks make no difference, nor whether a text is written as a string or as a block. */
+export function hashOf(part: Part): number {
+  const hash = new Hash();
+  const addNode = (node: JsonNode): void => {
+    hash.add(node.type).add(node.text);
+    for (const child of node.children) {
+      if (isCacheMark(child)) continue;
+      hash.add(child.key ?? '');
+      addNode(child);
+    }
+    hash.add('');
+  };
+  (function addPart({ kind, label, text, node, children }: Part): void {
+    hash.add(kind).add(label).add(text);
+    if (kind === 'message' || kind === 'result') {
+      for (const key of ATTRIBUTES) hash.add(node.string(key) ?? '');
+      hash.add(node.get('is_error')?.text ?? 'false');
+    } else if (kind !== 'text') addNode(node);
+    children.filter(isSent).forEach(addPart);
+    hash.add('');
+  })(part);
+  return hash.value;
+}
+
+/** Two multiplicative hashes side by side, which give 53 bits. Web Crypto has none that is synchronous. */
+class Hash {
+  private low = 0x811c9dc5;
+  private high = 0x9e3779b9;
+
+  add(text: string): this {
+    let { low, high } = this;
+    for (let index = 0; index <= text.length; index++) {
+      const unit = index < text.length ? text.charCodeAt(index) : 0x10000;
+      low = Math.imul(low ^ unit, 0x01000193);
+      high = Math.imul(high ^ (high >>> 15) ^ unit, 0x85ebca6b);
+    }
+    this.low = low;
+    this.high = high;
+    return this;
+  }
+
+  get value(): number {
+    return (this.high >>> 11) * 2 ** 32 + (this.low >>> 0);
+  }
+}

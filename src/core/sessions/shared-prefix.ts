@@ -1,0 +1,70 @@
+import type { CountedRequest } from '../count/counted-request';
+import type { Charge, Segment } from '../models/formats/prompt';
+import type { Part } from '../request/part';
+import { type Origin, spansOf, textOf } from '../template/python/traced';
+import { type Difference, narrow } from './difference';
+
+/** A run of tokens, or a charge. */
+type Stretch = { text: string; plain?: boolean } | Charge;
+
+/** The tokens that two layouts share from the start. `first` is where the requests first differ. */
+export function sharedTokens(a: CountedRequest, b: CountedRequest, first: Difference | undefined): number {
+  if (first?.in === 'model' || a.choice.tokenizer !== b.choice.tokenizer) return 0;
+  // An image, or reasoning that is sealed, can change and leave the layout as it was.
+  const edited = first && 'kind' in first && first.kind === 'edited' ? narrow(first.a!, first.b!) : [];
+  const isHidden = edited.some(({ kind, unread }) => kind === 'image' || unread !== undefined);
+  const [old, now] = [a, b].map((counted, side) => tokensOf(counted, isHidden ? edited[side] : undefined));
+  let shared = 0;
+  for (const token of old!) {
+    if (token !== now!.next().value) break;
+    shared += typeof token === 'number' ? token : 1;
+  }
+  return shared;
+}
+
+/** Each token's text, and the size of each charge. */
+function* tokensOf(counted: CountedRequest, stop: Part | undefined): Generator<string | number, undefined> {
+  for (const stretch of stretchesOf(counted, stop)) {
+    if (!('text' in stretch)) {
+      if (stretch.tokens !== 0) yield stretch.tokens;
+      continue;
+    }
+    let start = 0;
+    for (const end of counted.choice.tokenizer.ends(stretch.text, { plain: stretch.plain }))
+      yield stretch.text.slice(start, (start = end));
+  }
+}
+
+/** A layout, up to the part `stop`. Images, which are counted beside it, go before the first part that follows them. */
+function* stretchesOf({ prompt, request, images }: CountedRequest, stop: Part | undefined): Generator<Stretch> {
+  const pieces = prompt.passages.flat();
+  const plainly = (piece: Segment | Charge): Stretch =>
+    'text' in piece ? { ...piece, text: textOf(piece.text) } : piece;
+  if (images.size === 0 && !stop) return yield* pieces.map(plainly);
+
+  const order = new Map<Origin | undefined, number>();
+  const number = (part: Part): void => {
+    order.set(part, order.size);
+    part.children.forEach(number);
+  };
+  request.parts.filter(({ group }) => group === 'messages').forEach(number);
+  const waiting = [...new Set([...images.keys(), ...(stop ? [stop] : [])])]
+    .filter((part) => order.has(part))
+    .sort((x, y) => order.get(x)! - order.get(y)!);
+  const isDue = (origin: Origin | undefined): boolean => order.get(origin)! >= order.get(waiting[0])!;
+
+  for (const piece of [...pieces, undefined]) {
+    const spans = piece && 'text' in piece ? spansOf(piece.text) : [{ end: 0, origin: piece?.origin }];
+    const whole = piece ? plainly(piece) : { tokens: 0 };
+    const charges: Charge[] = [];
+    for (const [index, { origin }] of spans.entries()) {
+      while (waiting.length > 0 && (!piece || isDue(origin))) {
+        const part = waiting.shift()!;
+        if (part !== stop) charges.push(images.get(part)!);
+        else
+          return yield* [...charges, { text: 'text' in whole ? whole.text.slice(0, spans[index - 1]?.end ?? 0) : '' }];
+      }
+    }
+    yield* [...charges, whole];
+  }
+}

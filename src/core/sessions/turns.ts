@@ -1,0 +1,94 @@
+import type { Basis } from '../basis';
+import type { ModelInfo } from '../count/report';
+import type { LoggedCall } from '../sources/logs/log';
+import type { Range } from '../text/chunked-text';
+import { formatCount } from '../views/wording';
+import { causeOfExpiry, causesOfNoStore, type Marks } from './cache';
+import { costOfUsage } from './cost';
+import type { Cause, Mark, Turn } from './view';
+
+/** What is kept of a turn. Its usage stays with its call, since a later record may still add to that. */
+export interface TurnRecord extends Pick<Turn, 'number' | 'thread' | 'followsCompaction' | 'largest'> {
+  call: LoggedCall;
+  previous: TurnRecord | undefined;
+  /** The model as the log names it, and as it was counted. */
+  name: string | undefined;
+  model: ModelInfo;
+  own: { tokens: number; basis: Basis };
+  /** The places of the messages that it is the first to send, in a transcript. */
+  fresh: Range[];
+  /** Why it does not start with the turn before it. */
+  broke: Pick<Mark, 'cause' | 'range'> | undefined;
+  /** Known only where a miss could need them. */
+  marks: Marks | undefined;
+}
+
+const COMPACTION: Cause = { code: 'compaction', message: 'A summary took the place of the conversation.' };
+
+export function tokensOfTurn({ call, own }: TurnRecord): number {
+  return call.usage?.input ?? own.tokens;
+}
+
+export function costOfTurn({ call, own, model }: TurnRecord): number | undefined {
+  return costOfUsage(call.usage ?? { input: own.tokens }, model);
+}
+
+/** A model's window can be larger than is listed, as with a beta header. */
+export function windowOf(record: TurnRecord): number | undefined {
+  const window = record.call.contextWindow ?? record.model.contextWindow;
+  return window && (record.call.usage?.input ?? 0) <= window ? window : undefined;
+}
+
+/** `unlogged` is what the log leaves out of its requests. */
+export function turnOf(record: TurnRecord, unlogged: string | undefined): Turn {
+  const { number, thread, previous, followsCompaction, name, own, largest } = record;
+  const { usage, time, range } = record.call;
+  return {
+    number,
+    label: `Turn ${formatCount(number)}`,
+    thread,
+    previous: previous?.number,
+    followsCompaction,
+    model: name,
+    time,
+    tokens: tokensOfTurn(record),
+    basis: usage ? 'reported' : own.basis,
+    reported: usage?.input,
+    cached: usage?.cached,
+    cacheWritten: usage?.written,
+    output: usage?.output,
+    cost: costOfTurn(record),
+    contextWindow: windowOf(record),
+    range,
+    largest,
+    mark: markOf(record, unlogged),
+  };
+}
+
+/** By how much a call read less from the cache than the one before it had read or written. */
+export function shortfallOf({ usage }: LoggedCall, before: LoggedCall | undefined): number | undefined {
+  if (usage?.cached === undefined || before?.usage?.cached === undefined) return undefined;
+  return Math.max(before.usage.cached + (before.usage.written ?? 0) - usage.cached, 0) || undefined;
+}
+
+function markOf(record: TurnRecord, unlogged: string | undefined): Mark | undefined {
+  const { call, previous, broke, name, marks } = record;
+  if (!previous) return undefined;
+  const cacheFell = shortfallOf(call, previous.call);
+  if (record.followsCompaction) return { prefixBroke: true, cacheFell, cause: COMPACTION };
+  if (broke) return { prefixBroke: true, cacheFell, ...broke };
+  if (!cacheFell) return undefined;
+
+  let lastsAnHour = marks?.lastAnHour ?? false;
+  // A turn that only reads the cache does not say how long its entries last.
+  let writer: TurnRecord | undefined = previous;
+  while (writer && !writer.call.usage?.written) writer = writer.previous;
+  lastsAnHour ||= Boolean(writer?.call.usage?.writtenForHour);
+  const hint = unlogged ? ` ${unlogged} are not logged, and may have changed.` : '';
+  const cause = causeOfExpiry(name, call.time! - previous.call.time!, lastsAnHour) ??
+    causesOfNoStore(name, tokensOfTurn(previous), marks)[0] ?? {
+      code: 'unknown',
+      message: `The log shows no change before the end of the request.${hint}`,
+    };
+  return { prefixBroke: false, cacheFell, cause };
+}

@@ -1,0 +1,136 @@
+import type { Basis } from '../basis';
+import type { Row } from '../count/report';
+import type { Range } from '../text/chunked-text';
+
+// What the surfaces show of a session. It is plain data, which no later edit changes.
+
+/** One call of a model. */
+export interface Turn {
+  /** From 1, in the order of the log. */
+  number: number;
+  label: string;
+  /** An index into the session's threads. */
+  thread: number;
+  /** The number of the turn before it in its thread. */
+  previous?: number;
+  followsCompaction: boolean;
+  /** As the log names it. */
+  model?: string;
+  /** In milliseconds since 1970. */
+  time?: number;
+  /** Its input: the reported figure, or else ours. */
+  tokens: number;
+  basis: Basis;
+  reported?: number;
+  /** How much of `tokens` was read from the cache, and how much was written to it. */
+  cached?: number;
+  cacheWritten?: number;
+  output?: number;
+  /** In dollars, for input and output. */
+  cost?: number;
+  contextWindow?: number;
+  /** Its record, or in a transcript its reply. */
+  range: Range;
+  /** The largest part that the turn before it did not hold. */
+  largest?: { text: string; tokens: number; range?: Range };
+  mark?: Mark;
+}
+
+export interface Thread {
+  label: string;
+  isSubagent: boolean;
+}
+
+/** A turn that does not start with the one before it, or that read less from the cache than that one left there. */
+export interface Mark {
+  prefixBroke: boolean;
+  /** By how many tokens the cache fell short, if it did. */
+  cacheFell?: number;
+  cause: Cause;
+  /** The first part that differs. */
+  range?: Range;
+}
+
+/** What a file shows that bears on a cache miss. */
+export interface Cause {
+  code:
+    | 'compaction'
+    | 'model'
+    | 'tools'
+    | 'setting'
+    | 'content'
+    | 'expired'
+    | 'no-mark'
+    | 'many-marks'
+    | 'too-short'
+    | 'unknown';
+  message: string;
+}
+
+/** A part of the context, with all the turns that carried it. */
+export interface Weight extends Pick<Row, 'kind' | 'group' | 'range'> {
+  /** Such as `result of Read`. */
+  label: string;
+  preview: string;
+  tokens: number;
+  turns: number;
+  /** Its tokens, once for each time that it was sent. */
+  weight: number;
+  /** The number of the first turn that carried it. */
+  firstTurn: number;
+}
+
+/** The definitions, calls and results of one tool, or of all the tools of an MCP server. */
+export interface ToolWeight {
+  label: string;
+  results: number;
+  tokens: number;
+  weight: number;
+  /** The place of the heaviest of them, and the first turn that carried that. */
+  range?: Range;
+  firstTurn: number;
+}
+
+/** What filled the context, by our own count. Each list starts with the heaviest. */
+export interface Filling {
+  parts: Weight[];
+  tools: ToolWeight[];
+  servers: ToolWeight[];
+  /** By how much the reported figures exceed ours, over all turns. */
+  unaccounted: { label: string; weight: number };
+}
+
+export interface SessionView {
+  /** The kind of log, such as `Claude Code transcript`. */
+  format: string;
+  turns: Turn[];
+  threads: Thread[];
+  filling: Filling;
+}
+
+export type ChangeKind = 'appended' | 'edited' | 'removed' | 'reordered' | 'setting';
+
+/** The first part in which request B differs from request A. */
+export interface FirstDifference {
+  /** In B, such as `tools[3]`. */
+  path: string;
+  kind: ChangeKind;
+  /** One line that starts with the kind. */
+  change: string;
+  /** Its place in each source, where that has it. */
+  a?: Range;
+  b?: Range;
+}
+
+export interface Comparison {
+  /** Of A and of B, by our own count. */
+  tokens: [number, number];
+  basis: Basis;
+  /** Why the counts are not exact. */
+  caveats: string[];
+  /** The tokens that the two share from the start. */
+  shared: number;
+  /** Absent if the model is sent the same. */
+  first?: FirstDifference;
+  causes: Cause[];
+}

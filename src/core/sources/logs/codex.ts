@@ -1,0 +1,130 @@
+import { type JsonNode, printNode } from '../../json/node';
+import type { Body } from '../../request/bodies';
+import { responses } from '../../request/dialects/responses';
+import type { FoundCall, LogFormat, LoggedThread } from './log';
+import { countIn, type History, itemsOf, listAt, objectAt, timeOf } from './nodes';
+import { usageOf } from './usage';
+
+const LINE_TYPES = /^(?:session_meta|turn_context|response_item|event_msg|compacted)$/;
+/** The items that a model writes, beside its messages. */
+const IN_REPLY = /^reasoning$|_call$/;
+
+export const codex: LogFormat = {
+  name: 'Codex rollout',
+  unlogged: 'Tools',
+  owns: (record) => LINE_TYPES.test(record.string('type') ?? '') && record.get('payload') !== undefined,
+  open() {
+    const rollout = new Rollout();
+    return ({ node }) => rollout.read(node);
+  },
+};
+
+class Rollout {
+  private thread: LoggedThread | undefined;
+  private instructions: JsonNode | undefined;
+  private model: string | undefined;
+  private history: History | undefined;
+  /** The reply that has begun and has had no `token_count` yet, with the history before it. */
+  private reply: { before: History | undefined; start: number } | undefined;
+  /** Older versions write a reply's `token_count` before its items. */
+  private countsFirst = false;
+  private lastInfo = '';
+  private isCompacted = false;
+
+  read(line: JsonNode): FoundCall | undefined {
+    const payload = line.get('payload');
+    if (!payload) return undefined;
+    const type = line.string('type');
+    switch (type === 'event_msg' ? payload.string('type') : type) {
+      case 'session_meta':
+        // A fork goes on with a copy of its parent's lines.
+        this.thread ??= { isSubagent: payload.get('source')?.get('subagent') !== undefined };
+        this.instructions ??= payload.get('base_instructions')?.get('text') ?? payload.get('base_instructions');
+        break;
+      case 'turn_context':
+        this.model = payload.string('model') ?? this.model;
+        break;
+      case 'response_item':
+        this.add(payload, line);
+        break;
+      case 'compacted':
+        this.compact(payload, line);
+        break;
+      case 'thread_rolled_back':
+        this.rollBack(countIn(payload, 'num_turns') ?? 0);
+        break;
+      case 'token_count':
+        return this.call(payload.get('info'), line);
+    }
+    return undefined;
+  }
+
+  private add(item: JsonNode, line: JsonNode): void {
+    const type = item.string('type') ?? '';
+    if (type === 'ghost_snapshot') return;
+    if (isFromUser(item)) [this.reply, this.countsFirst] = [undefined, false];
+    else if (!this.countsFirst && (IN_REPLY.test(type) || item.string('role') === 'assistant'))
+      this.reply ??= { before: this.history, start: line.start };
+    Object.assign(item, { key: undefined, start: line.start, end: line.end });
+    this.history = { before: this.history, items: [item] };
+  }
+
+  /** Without a record of the new history, it is the user's messages and the summary. */
+  private compact(payload: JsonNode, line: JsonNode): void {
+    const items = payload.get('replacement_history')?.children ?? [
+      ...itemsOf(this.history).filter(isFromUser),
+      objectAt(line, { role: 'user', content: payload.get('message') }),
+    ];
+    this.history = items.reduce<History | undefined>((before, item) => ({ before, items: [item] }), undefined);
+    this.reply = undefined;
+    this.isCompacted = true;
+  }
+
+  private rollBack(turns: number): void {
+    for (let left = turns; left > 0 && this.history; this.history = this.history.before)
+      if (isPrompt(this.history.items[0]!)) left--;
+    this.reply = undefined;
+  }
+
+  /** The event also comes with each update of the rate limits, and with Codex's own estimate after a compaction. */
+  private call(info: JsonNode | undefined, line: JsonNode): FoundCall | undefined {
+    const last = info?.get('last_token_usage');
+    const usage = last && usageOf([last]);
+    if (!info || !usage) return undefined;
+    const figures = printNode(last) + printNode(info.get('total_token_usage') ?? last);
+    if (figures === this.lastInfo) return undefined;
+
+    const { model, instructions, reply, isCompacted } = this;
+    const before = reply ? reply.before : this.history;
+    const range = { start: reply?.start ?? line.start, end: line.end };
+    const recall = (): Body => ({
+      node: objectAt(range, { model, instructions, input: listAt(range, itemsOf(before)) }),
+      dialect: responses,
+      size: range.end,
+    });
+    this.lastInfo = figures;
+    this.countsFirst = !reply;
+    this.reply = undefined;
+    this.isCompacted = false;
+    const call = {
+      range,
+      usage,
+      time: timeOf(line.get('timestamp')),
+      contextWindow: countIn(info, 'model_context_window'),
+      thread: (this.thread ??= { isSubagent: false }),
+      followsCompaction: isCompacted,
+      recall,
+    };
+    return { call, body: recall() };
+  }
+}
+
+function isFromUser(item: JsonNode): boolean {
+  return item.string('role') === 'user';
+}
+
+/** Whether the user wrote an item. Codex also sends its own context under that role. */
+export function isPrompt(item: JsonNode): boolean {
+  const text = item.get('content')?.children[0]?.string('text') ?? '';
+  return isFromUser(item) && !/^\s*(?:<(?!image\b)[a-z_]+>|# AGENTS\.md instructions)/.test(text);
+}

@@ -1,0 +1,95 @@
+import type { Edit } from '../../text/chunked-text';
+import { isLineByLine } from '../json-lines';
+import { endOfValue } from '../json-list';
+import type { Contents, Source } from '../source';
+import type { SourceFile } from '../source-file';
+import { LogCursor } from './cursor';
+import type { Log, LogFormat, LogReader } from './log';
+import { LogRecord } from './record';
+import { growthTest, series } from './series';
+import { LOGS } from './table';
+
+/** How many records of no known kind a log may start with. */
+const MAX_STRANGERS = 100;
+/** How many requests must each extend the one before. Later ones may start threads of their own. */
+const SERIES_SAMPLE = 16;
+const FIRST_READ = 1 << 16;
+const NEARBY = 64;
+const EXCHANGE_MARK = /"(?:request|postData)"\s*:\s*\{/;
+const NEXT_FIELD = /[\s,]*"([^"\n]*)"\s*:\s*/y;
+
+/** What the start of a file shows. */
+export interface Sighting {
+  log?: Log;
+  /** How far it had to be read. Absent if more text could change the verdict. */
+  end?: number;
+}
+
+/** A log that holds a call of a model. */
+export const logs: Source = (file) => {
+  const known = file.recall<Contents | undefined>(logs);
+  if (known) return known.value;
+  if (!file.mayBeJson()) return undefined;
+  const isLines = file.type === 'jsonl' || (isLineByLine(file) && !/^\s*\[/.test(file.head()));
+  if (!isLines && !EXCHANGE_MARK.test(file.whole()))
+    return file.keep(logs, undefined, (edit) => !EXCHANGE_MARK.test(around(file, edit)));
+
+  let sighting: Sighting = {};
+  for (let length = isLines ? FIRST_READ : Infinity; sighting.end === undefined; length *= 8) {
+    sighting = isLines ? sightLines(file.head(length)) : sightList(file.whole());
+    if (length >= file.text.length) break;
+  }
+  const { log, end = Infinity } = sighting;
+  const mayMakeCall = (edit: Edit): boolean =>
+    isLines || /[[\]{}"]/.test(file.text.slice(edit.start, edit.end) + edit.text);
+  return file.keep(logs, log && { kind: 'log', log }, (edit) => edit.start > end || (!log && !mayMakeCall(edit)));
+};
+
+function around({ text }: SourceFile, { start, end, text: inserted }: Edit): string {
+  return text.slice(Math.max(start - NEARBY, 0), start) + inserted + text.slice(end, end + NEARBY);
+}
+
+/** Looks at the start of a file of JSON Lines. */
+export function sightLines(head: string): Sighting {
+  return sight(head, { isLines: true, start: 0 }, LOGS.lines);
+}
+
+/** The records are the items of a list: the file's own, one in a field at its top, or a HAR's `log.entries`. */
+function sightList(text: string): Sighting {
+  const sightAt = (start: number): Sighting => sight(text, { isLines: false, start }, LOGS.list);
+  const first = text.search(/\S/);
+  if (text[first] === '[') return sightAt(first + 1);
+  for (let at = first + 1; at > 0;) {
+    NEXT_FIELD.lastIndex = at;
+    const key = NEXT_FIELD.exec(text)?.[1];
+    if (key === undefined) break;
+    const value = NEXT_FIELD.lastIndex;
+    // The file is itself a record, and others may follow it.
+    const sighting = key === 'response' ? sightAt(first) : text[value] === '[' ? sightAt(value + 1) : undefined;
+    if (sighting?.log) return sighting;
+    at = key === 'log' && text[value] === '{' ? value + 1 : endOfValue(text, value);
+  }
+  return {};
+}
+
+function sight(text: string, place: Omit<Log, 'format'>, formats: LogFormat[]): Sighting {
+  const cursor = new LogCursor(place);
+  const readers = new Map<LogFormat, LogReader>();
+  const grows = growthTest();
+  let [strangers, grown] = [0, 0];
+  for (const record of cursor.read(text.slice(place.start))) {
+    const format = record instanceof LogRecord ? formats.find((known) => known.owns(record.node)) : undefined;
+    if (!(record instanceof LogRecord) || !format) {
+      if (++strangers > MAX_STRANGERS) return { end: cursor.offset };
+    } else if (format === series) {
+      // A log of another kind may quote a request.
+      if (readers.size > 0) continue;
+      if (!grows(record.node)) return { end: cursor.offset };
+      if (++grown === SERIES_SAMPLE) return { log: { ...place, format }, end: cursor.offset };
+    } else {
+      if (!readers.has(format)) readers.set(format, format.open());
+      if (readers.get(format)!(record)) return { log: { ...place, format }, end: cursor.offset };
+    }
+  }
+  return grown > 1 ? { log: { ...place, format: series } } : {};
+}

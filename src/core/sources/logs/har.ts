@@ -1,0 +1,34 @@
+import { fromBase64 } from '@exodus/bytes/base64.js';
+import type { JsonNode } from '../../json/node';
+import { type Exchange, readExchanges } from './exchanges';
+import type { LogFormat } from './log';
+import { countIn, nodeAt } from './nodes';
+
+/** An HTTP Archive, as browsers and proxies export it. */
+export const har: LogFormat = {
+  name: 'HAR',
+  owns: (entry) => (entry.get('startedDateTime') ?? entry.get('request')?.get('postData')) !== undefined,
+  open: () => readExchanges(exchangeIn),
+};
+
+function exchangeIn(entry: JsonNode): Exchange {
+  const [request, response] = [entry.get('request'), entry.get('response')];
+  return {
+    body: request?.get('postData')?.get('text'),
+    address: request?.string('url'),
+    status: countIn(response, 'status'),
+    time: entry.get('startedDateTime'),
+    response: () => textOf(response?.get('content')),
+  };
+}
+
+function textOf(content: JsonNode | undefined): JsonNode | undefined {
+  const text = content?.get('text');
+  if (!text || content!.string('encoding') !== 'base64') return text;
+  try {
+    return nodeAt(text, 'string', new TextDecoder().decode(fromBase64(text.text.replace(/\s/g, ''))));
+  } catch {
+    // The turn is then counted as one with no usage.
+    return undefined;
+  }
+}

@@ -1,0 +1,52 @@
+import type { JsonNode } from '../../json/node';
+import type { Body } from '../../request/bodies';
+import type { Range } from '../../text/chunked-text';
+import type { LogRecord } from './record';
+import type { Usage } from './usage';
+
+/** A conversation that a log tells apart from its others. */
+export interface LoggedThread {
+  isSubagent: boolean;
+  title?: string;
+}
+
+/** A call of a model, as a log has it. A later record may still add to its range and its usage. */
+export interface LoggedCall {
+  range: Range;
+  usage?: Usage;
+  time?: number;
+  contextWindow?: number;
+  /** With neither this nor `continues`, its thread is told from what it holds. */
+  thread?: LoggedThread;
+  /** The call whose reply it names as the one before. */
+  continues?: LoggedCall;
+  followsCompaction?: boolean;
+  /** Its body again, which is too large to keep for every call. `reread` parses its record afresh. */
+  recall(reread: () => LogRecord): Body;
+}
+
+export interface FoundCall {
+  call: LoggedCall;
+  body: Body;
+}
+
+/** Takes a log's records in order, and gives the call that each one starts, if any. */
+export type LogReader = (record: LogRecord) => FoundCall | undefined;
+
+/** A kind of log. */
+export interface LogFormat {
+  name: string;
+  /** What its requests lack that the model was sent. */
+  unlogged?: string;
+  /** Whether a record is one that this kind of log has, be it a call or not. */
+  owns(record: JsonNode): boolean;
+  open(): LogReader;
+}
+
+/** A log in a file. */
+export interface Log {
+  format: LogFormat;
+  /** Its records are the lines of the file, or else the objects that follow `start`. */
+  isLines: boolean;
+  start: number;
+}

@@ -1,0 +1,136 @@
+import type { JsonNode } from '../../json/node';
+import type { Problem } from '../../problem';
+import { parseValues } from '../records';
+
+const KEYS = ['messages', 'input', 'contents', 'tools', 'system', 'instructions', 'systemInstruction'];
+/** No string can hold this, since its quotes would be escaped. */
+const FIELD = new RegExp(`(?<!\\\\)"(${KEYS.join('|')})"\\s*:\\s*`, 'g');
+const MIN_LENGTH = 256;
+/** For each key, so that threads may take turns. */
+const MAX_KNOWN = 12;
+/** How many of its last items a conversation may rewrite, as when a cache mark moves, and still be the same one. */
+const UNSETTLED = 4;
+
+/** A field's value in an earlier record. */
+interface Known {
+  source: string;
+  node: JsonNode;
+  /** Where each of its items ends in `source`. */
+  ends: number[];
+}
+
+/** Text that is left out of what is parsed. A `0` stands for it. */
+interface Cut {
+  known: Known;
+  /** How many items of a list it covers; absent if it is the whole value. */
+  items?: number;
+  /** The place of the `0`. */
+  at: number;
+  /** How much shorter the parsed text is from there on. */
+  shift: number;
+}
+
+/**
+ * Parses records that repeat much of those before them. What a record repeats is not parsed again: it gets the earlier
+ * nodes, at their earlier places, and with them whatever has been read and counted of those.
+ */
+export class ReusingParser {
+  private readonly known = new Map<string | undefined, Known[]>(KEYS.map((key) => [key, []]));
+
+  /** `placeOf` gives the place in the file of an offset in the text. */
+  parse(text: string, placeOf: (offset: number) => number): JsonNode[] | Problem {
+    const { rest, cuts } = this.shorten(text);
+    const offsetOf = (at: number): number => at + (cuts.findLast((cut) => cut.at < at)?.shift ?? 0);
+    const roots = parseValues(rest, 0);
+    if (!Array.isArray(roots))
+      return { ...roots, start: placeOf(offsetOf(roots.start)), end: placeOf(offsetOf(roots.end)) };
+    const cutAt = new Map(cuts.map((cut) => [cut.at, cut]));
+
+    const restore = (node: JsonNode, mayLearn: boolean): JsonNode => {
+      const whole = cutAt.get(node.start);
+      if (whole) return whole.known.node;
+      const [start, end] = [offsetOf(node.start), offsetOf(node.end)];
+      const head = node.type === 'array' ? cutAt.get(node.start + 1) : undefined;
+      const learns = mayLearn && end - start >= MIN_LENGTH && this.known.has(node.key);
+      const fresh = node.children.splice(0).slice(head ? 1 : 0);
+      const ends = learns && node.type === 'array' ? fresh.map((item) => offsetOf(item.end) - start) : [];
+      for (let index = 0; index < (head?.items ?? 0); index++) node.children.push(head!.known.node.children[index]!);
+      for (const child of fresh) node.children.push(restore(child, mayLearn && !learns));
+      node.start = placeOf(start);
+      node.end = placeOf(end);
+      if (node.key !== undefined) node.keyStart = placeOf(offsetOf(node.keyStart));
+      if (learns) {
+        const source = text.slice(start, end);
+        this.learn({ source, node, ends: head ? head.known.ends.slice(0, head.items).concat(ends) : ends }, head);
+      }
+      return node;
+    };
+    return roots.map((root) => restore(root, true));
+  }
+
+  private shorten(text: string): { rest: string; cuts: Cut[] } {
+    const pieces: string[] = [];
+    const cuts: Cut[] = [];
+    let taken = 0;
+    let shift = 0;
+    FIELD.lastIndex = 0;
+    for (let field; (field = FIELD.exec(text));) {
+      const start = FIELD.lastIndex;
+      const match = this.longestMatch(field[1]!, text, start);
+      if (!match) continue;
+      const from = match.items === undefined ? start : start + 1;
+      pieces.push(text.slice(taken, from), '0');
+      taken = FIELD.lastIndex = start + match.length;
+      cuts.push({ known: match.known, items: match.items, at: from - shift, shift: (shift += taken - from - 1) });
+    }
+    return { rest: [...pieces, text.slice(taken)].join(''), cuts };
+  }
+
+  private longestMatch(
+    key: string,
+    text: string,
+    start: number,
+  ): (Pick<Cut, 'known' | 'items'> & { length: number }) | undefined {
+    const all = this.known.get(key)!;
+    let best: ReturnType<ReusingParser['longestMatch']>;
+    for (const known of all) {
+      const { source, ends } = known;
+      const holds = (from: number, to: number): boolean =>
+        text.slice(start + from, start + to) === source.slice(from, to);
+      let items = 0;
+      for (let most = ends.length; items < most;) {
+        const tried = Math.ceil((items + most) / 2);
+        if (holds(ends[items - 1] ?? 0, ends[tried - 1]!)) items = tried;
+        else most = tried - 1;
+      }
+      const length = ends[items - 1] ?? 0;
+      if (items === ends.length && holds(length, source.length)) {
+        all.unshift(...all.splice(all.indexOf(known), 1));
+        return { known, length: source.length };
+      }
+      if (length > (best?.length ?? 0)) best = { known, items, length };
+    }
+    return best;
+  }
+
+  /** Items that come after a change have been parsed again, but need not be read and counted again. */
+  private learn(fresh: Known, head: Cut | undefined): void {
+    const all = this.known.get(fresh.node.key)!;
+    const before = head?.known ?? all[0];
+    const kept = head?.items ?? 0;
+    const sourceOf = ({ source, ends }: Known, index: number): string =>
+      source.slice(ends[index - 1] ?? 0, ends[index]);
+    const left = new Map<string, JsonNode>();
+    for (let index = kept; before && index < before.ends.length; index++)
+      left.set(sourceOf(before, index), before.node.children[index]!);
+    for (let index = kept; left.size > 0 && index < fresh.ends.length; index++) {
+      const source = sourceOf(fresh, index);
+      const same = left.get(source);
+      if (same && left.delete(source)) fresh.node.children[index] = same;
+    }
+
+    const replaced = head && left.size <= UNSETTLED ? all.indexOf(head.known) : -1;
+    all.splice(replaced < 0 ? MAX_KNOWN - 1 : replaced, 1);
+    all.unshift(fresh);
+  }
+}

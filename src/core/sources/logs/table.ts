@@ -1,0 +1,12 @@
+import { claudeCode } from './claude-code';
+import { codex } from './codex';
+import { har } from './har';
+import type { LogFormat } from './log';
+import { proxyTrace } from './proxy-trace';
+import { series } from './series';
+
+/** The first that owns a file's record reads the file. */
+export const LOGS: Record<'lines' | 'list', LogFormat[]> = {
+  lines: [claudeCode, codex, har, proxyTrace, series],
+  list: [har, proxyTrace],
+};
