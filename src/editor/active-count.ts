@@ -10,13 +10,17 @@ import { type Counts, toPosition, toSpan } from './counts';
 import type { Downloads } from './downloads';
 import { Feature, setContext } from './feature';
 import { isCounted } from './file-settings';
-import { sourceOfPrompt } from './prompt-view';
+import { PROMPT_SCHEME, sourceOfPrompt } from './prompt-address';
+import { documentInTab, fileOf, shows, tabsOf } from './tabs';
 
 export type ActiveState =
-  | { kind: 'none' | 'excluded' | 'too-large' | 'counting' }
+  | { kind: 'none' | 'excluded' | 'too-large' }
+  | { kind: 'counting' }
   | { kind: 'downloading'; model: ModelEntry }
   | { kind: 'refused'; message: string }
   | { kind: 'counted'; document: vscode.TextDocument; version: number; status: Status; budget: BudgetUse[] };
+
+export type CountedState = Extract<ActiveState, { kind: 'counted' }>;
 
 /** VS Code hands no larger document to extensions. */
 const MAX_DOCUMENT_BYTES = 50 * 1024 * 1024;
@@ -28,6 +32,8 @@ export class ActiveCount extends Feature {
   state: ActiveState = { kind: 'none' };
   document: vscode.TextDocument | undefined;
 
+  /** The document whose editor last had the focus. */
+  private lastEdited: vscode.TextDocument | undefined;
   private selections: readonly vscode.Selection[] = [];
   private slow: NodeJS.Timeout | undefined;
   private readonly recount: () => void;
@@ -37,7 +43,7 @@ export class ActiveCount extends Feature {
 
   constructor(
     private readonly counts: Counts,
-    private readonly downloads: Downloads,
+    readonly downloads: Downloads,
     private readonly budgets: Budgets,
   ) {
     super();
@@ -52,9 +58,12 @@ export class ActiveCount extends Feature {
     const { window, workspace } = vscode;
     this.own(window.onDidChangeActiveTextEditor(() => this.follow()));
     this.own(window.onDidChangeVisibleTextEditors(() => this.follow()));
-    this.own(window.tabGroups.onDidChangeTabs(() => window.activeTextEditor ?? this.follow()));
+    this.own(window.tabGroups.onDidChangeTabs(() => this.follow()));
+    this.own(window.tabGroups.onDidChangeTabGroups(() => this.follow()));
     // A change of language closes and opens the same document.
-    this.own(workspace.onDidOpenTextDocument((document) => document === this.document && this.restart()));
+    this.own(
+      workspace.onDidOpenTextDocument((document) => (document === this.document ? this.restart() : this.follow())),
+    );
     this.own(
       window.onDidChangeTextEditorSelection(({ textEditor, selections }) => {
         if (textEditor.document !== this.document) return;
@@ -76,27 +85,43 @@ export class ActiveCount extends Feature {
     return toPosition(this.selections[0]?.active ?? new vscode.Position(0, 0));
   }
 
+  /** Takes up the subject from before a reload, unless the user has turned to another. */
+  async resume(uri: vscode.Uri): Promise<void> {
+    if (this.lastEdited) return;
+    const document = await documentInTab(uri);
+    this.lastEdited ??= document;
+    this.follow();
+  }
+
   private missing(): ModelEntry[] {
     return this.state.kind === 'counted' ? this.state.status.missing : [];
   }
 
   private follow(): void {
-    const editor = this.editorToFollow();
-    this.selections = editor?.selections ?? this.selections;
-    const document = editor?.document ?? sourceOfPrompt(vscode.window.activeTextEditor?.document);
-    if (document && document === this.document) return;
-    if (!editor) this.selections = [];
+    const { activeTextEditor: active, visibleTextEditors: visible } = vscode.window;
+    const edited = active && (isAside(active.document) ? sourceOfPrompt(active.document) : active.document);
+    this.lastEdited = edited ?? this.lastEdited;
+    const document = edited ?? this.subjectToKeep();
+    const isSame = document !== undefined && document === this.document;
+    const editor = [active, ...visible].find((candidate) => document && candidate?.document === document);
+    this.selections = editor?.selections ?? (isSame ? this.selections : []);
+    if (isSame) return;
     this.document = document;
     this.restart();
   }
 
-  /** The breakdown, a prompt and the output panel take the focus without changing the subject. */
-  private editorToFollow(): vscode.TextEditor | undefined {
-    const { activeTextEditor: active, visibleTextEditors: visible, tabGroups } = vscode.window;
-    const source = sourceOfPrompt(active?.document);
-    if (active && !source && active.document.uri.scheme !== 'output') return active;
-    const isAside = active !== undefined || tabGroups.activeTabGroup.activeTab?.input instanceof vscode.TabInputWebview;
-    return isAside ? visible.find(({ document }) => document === (source ?? this.document)) : undefined;
+  /**
+   * Only another file changes the subject. The breakdown, a prompt, Settings or the walkthrough may
+   * take the focus, and even cover the document, for as long as its tab is open.
+   */
+  private subjectToKeep(): vscode.TextDocument | undefined {
+    const { activeTab } = vscode.window.tabGroups.activeTabGroup;
+    const visible = vscode.window.visibleTextEditors.map(({ document }) => document);
+    const candidates = [this.lastEdited, this.document, ...visible].filter(
+      (document) => document && !document.isClosed && !isAside(document) && tabsOf(document.uri).length > 0,
+    );
+    const uri = fileOf(activeTab);
+    return uri && !isAside({ uri }) ? candidates.find((document) => shows(activeTab, document!.uri)) : candidates[0];
   }
 
   private restart(): void {
@@ -142,6 +167,10 @@ export class ActiveCount extends Feature {
     if (neededDownload !== this.missing().length > 0) setContext('needsDownload', !neededDownload);
     this.changed.fire(state);
   }
+}
+
+function isAside({ uri }: { uri: vscode.Uri }): boolean {
+  return uri.scheme === PROMPT_SCHEME || uri.scheme === 'output';
 }
 
 async function activeTabIsTooLarge(): Promise<boolean> {

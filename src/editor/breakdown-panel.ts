@@ -1,29 +1,27 @@
-import { randomUUID } from 'node:crypto';
 import { posix } from 'node:path';
 import * as vscode from 'vscode';
-import { GROUPS } from '../core/count/report';
-import type { Range } from '../core/text/chunked-text';
-import { type Opened, type Order, PAGE } from '../core/views/outline';
-import { type Compared, type HostMessage, PANEL_COMMANDS, type PanelMessage, type Subject } from '../panel/protocol';
-import type { ActiveCount } from './active-count';
+import { OpenRows } from '../core/views/open-rows';
+import type { Order } from '../core/views/outline';
+import { PANEL_COMMANDS, type PanelMessage, type SavedState, type Subject } from '../panel/protocol';
+import type { ActiveCount, CountedState } from './active-count';
 import { coalesce } from './coalesce';
-import { compareModels } from './comparison';
-import { type Counts, toRange } from './counts';
+import { LiveComparison } from './comparison';
+import type { Counts } from './counts';
 import { Feature } from './feature';
+import { missingModelOf } from './missing-model';
 import type { ModelPicker } from './model-picker';
+import { pageFor } from './panel-page';
+import { RowActions } from './row-actions';
 
 const VIEW_TYPE = 'promptscale.breakdown';
-/** Every model counts the whole document, so the comparison waits for a pause in typing. */
-const COMPARE_DELAY_MS = 700;
-const MAX_TOKENS_COMPARED_UNASKED = 500_000;
 
+/** Holds all that the panel shows, and sends it whole, so that the page and this side cannot disagree. */
 export class BreakdownPanel extends Feature {
   private panel: vscode.WebviewPanel | undefined;
+  private actions: RowActions | undefined;
   private order: Order = 'document';
-  private readonly openRows = new WeakMap<vscode.TextDocument, Opened['rows']>();
-  /** What the shown comparison is for. */
-  private compared: { document: vscode.TextDocument; version: number } | undefined;
-  private compareTimer: NodeJS.Timeout | undefined;
+  private readonly openRows = new WeakMap<vscode.TextDocument, OpenRows>();
+  private readonly comparison: LiveComparison;
   private readonly update: () => void;
 
   constructor(
@@ -37,14 +35,23 @@ export class BreakdownPanel extends Feature {
       () => this.render(),
       (error) => counts.log.error(error as Error),
     );
+    this.comparison = this.own(new LiveComparison(counts, this.update));
     this.own(active.onDidChange(this.update));
-    this.own(counts.onDidChange((document) => document ?? (this.compared = undefined)));
     this.own(
-      vscode.window.registerWebviewPanelSerializer(VIEW_TYPE, {
-        deserializeWebviewPanel: (panel) => Promise.resolve(this.adopt(panel)),
+      vscode.workspace.onDidChangeTextDocument(({ document, contentChanges }) => {
+        const rows = this.openRows.get(document);
+        for (const { rangeOffset: start, rangeLength, text } of contentChanges)
+          rows?.edit({ start, end: start + rangeLength, text });
       }),
     );
-    this.own({ dispose: () => clearTimeout(this.compareTimer) });
+    this.own(
+      vscode.window.registerWebviewPanelSerializer(VIEW_TYPE, {
+        deserializeWebviewPanel: async (panel, saved: SavedState | undefined) => {
+          if (saved) await active.resume(vscode.Uri.parse(saved.id));
+          this.adopt(panel);
+        },
+      }),
+    );
     this.command('showBreakdown', () => {
       if (this.panel) return this.panel.reveal(undefined, true);
       const place = { viewColumn: vscode.ViewColumn.Beside, preserveFocus: true };
@@ -58,126 +65,91 @@ export class BreakdownPanel extends Feature {
     const folders = ['dist', 'media'].map((name) => vscode.Uri.joinPath(this.extensionUri, name));
     this.panel?.dispose();
     this.panel = panel;
+    this.actions = new RowActions(this.counts, panel);
     panel.webview.options = { enableScripts: true, localResourceRoots: folders };
     panel.webview.html = pageFor(panel.webview, this.extensionUri);
-    panel.webview.onDidReceiveMessage((message: PanelMessage) => this.receive(message));
+    panel.webview.onDidReceiveMessage(async (message: PanelMessage) => {
+      await this.receive(message);
+      this.update();
+    });
     panel.onDidChangeViewState(this.update);
-    panel.onDidDispose(() => (this.panel = undefined));
+    panel.onDidDispose(() => {
+      this.panel = this.actions = undefined;
+      this.comparison.stop();
+    });
   }
 
   private receive(message: PanelMessage): unknown {
-    const { document } = this.active;
+    const { document, cursor } = this.active;
+    // Offsets hold for one version of one document.
+    if ('at' in message && (message.at.id !== document?.uri.toString() || message.at.version !== document.version))
+      return undefined;
     switch (message.type) {
+      case 'ready':
+        return undefined;
+      case 'order':
+        return (this.order = message.order);
+      case 'open':
+        return this.rowsOf(document!).set(message.key, message.children);
       case 'reveal':
-        return document && this.reveal(document, message.range, message.version, message.focus);
-      case 'command':
-        return PANEL_COMMANDS.includes(message.name) && vscode.commands.executeCommand(`promptscale.${message.name}`);
+        return this.actions?.reveal(document!, message.range, message.focus);
+      case 'remove':
+        return this.actions?.remove(document!, message.target, cursor);
+      case 'undo':
+        return document && this.actions?.undoRemoval(document);
+      case 'compare':
+        return this.comparison.start();
       case 'select-model': {
         const entry = this.counts.registry.named(message.id);
         return entry && this.picker.select(entry);
       }
-      case 'compare':
-        return document && this.compare(document);
-      case 'ready':
-        this.compared = undefined;
-        break;
-      case 'order':
-        this.order = message.order;
-        break;
-      case 'open':
-        if (document) this.rowsOf(document)[message.id] = message.children;
-        break;
+      case 'command':
+        return PANEL_COMMANDS.includes(message.name) && vscode.commands.executeCommand(`promptscale.${message.name}`);
     }
-    return this.update();
   }
 
-  private async reveal(document: vscode.TextDocument, offsets: Range, version: number, focus: boolean): Promise<void> {
-    if (version !== document.version) return;
-    const range = toRange(document, offsets);
-    const viewColumn =
-      vscode.window.visibleTextEditors.find((editor) => editor.document === document)?.viewColumn ??
-      vscode.ViewColumn.One;
-    const editor = await vscode.window.showTextDocument(document, { viewColumn, preserveFocus: !focus });
-    editor.selection = new vscode.Selection(range.end, range.start);
-    editor.revealRange(
-      new vscode.Range(range.start, range.start),
-      vscode.TextEditorRevealType.InCenterIfOutsideViewport,
-    );
-  }
-
-  private rowsOf(document: vscode.TextDocument): Opened['rows'] {
-    if (!this.openRows.has(document))
-      this.openRows.set(document, Object.fromEntries(GROUPS.map((_, index) => [index, PAGE])));
+  private rowsOf(document: vscode.TextDocument): OpenRows {
+    if (!this.openRows.has(document)) this.openRows.set(document, new OpenRows());
     return this.openRows.get(document)!;
   }
 
   private async render(): Promise<void> {
-    if (!this.panel?.visible) return;
-    const { state } = this.active;
-    if (state.kind !== 'counted')
-      return this.show(state.kind === 'downloading' ? { kind: state.kind, model: state.model.label } : state);
+    if (!this.panel?.visible) return this.comparison.stop();
+    const subject = await this.subject();
+    if (subject) void this.panel?.webview.postMessage(subject);
+  }
 
-    const { document, version } = state;
-    const opened = { order: this.order, rows: this.rowsOf(document) };
+  private subject(): Subject | Promise<Subject | undefined> {
+    const { state, document } = this.active;
+    if (state.kind === 'counted') return this.countedSubject(state);
+    if (state.kind === 'counting') return { kind: 'counting', id: document?.uri.toString() };
+    return state.kind === 'downloading' ? { kind: state.kind, model: state.model.label } : state;
+  }
+
+  /** Undefined when the document has moved on, and another state is on its way. */
+  private async countedSubject(state: CountedState): Promise<Subject | undefined> {
+    const { document, version, status, budget } = state;
+    if (version !== document.version) return undefined;
+    const openRows = this.rowsOf(document);
+    if (!status.error) openRows.catchUp();
+    const opened = { order: this.order, rows: openRows.rows };
     const { cursor } = this.active;
     const overview = await this.counts.tryAsk(document, (service, id) => service.overview(id, opened, cursor));
-    if (!overview || document !== this.active.document || version !== document.version) return;
+    if (!overview || document !== this.active.document) return undefined;
 
-    const { error, summary } = overview.status;
-    const errorLine = error && error.start >= 0 ? document.positionAt(error.start).line + 1 : undefined;
-    this.show({
+    const { error } = overview.status;
+    return {
       kind: 'counted',
       id: document.uri.toString(),
       name: posix.basename(document.uri.path),
       version,
       overview,
-      opened,
-      errorLine,
-    });
-
-    if (this.compared?.document === document && this.compared.version === version) return;
-    this.compared = { document, version };
-    clearTimeout(this.compareTimer);
-    const waits = error !== undefined || !summary || summary.tokens > MAX_TOKENS_COMPARED_UNASKED;
-    this.post({ type: 'comparison', state: waits ? 'on-request' : 'pending' });
-    if (!waits) this.compareTimer = setTimeout(() => void this.compare(document), COMPARE_DELAY_MS);
+      order: this.order,
+      errorLine: error && error.start >= 0 ? document.positionAt(error.start).line + 1 : undefined,
+      budget,
+      missing: missingModelOf(status, this.active.downloads),
+      comparison: this.comparison.of(document, overview.status),
+      removal: this.actions?.noticeFor(document),
+    };
   }
-
-  private async compare(document: vscode.TextDocument): Promise<void> {
-    const { compared } = this;
-    const isWanted = (): boolean =>
-      this.compared === compared && this.panel !== undefined && document.version === compared?.version;
-    const models: Compared[] = [];
-    this.post({ type: 'comparison', state: 'pending' });
-    await compareModels(this.counts, document, ({ id, label }, result) => {
-      models.push(typeof result === 'string' ? { id, label, error: result } : { id, label, count: result });
-      return isWanted();
-    });
-    if (isWanted()) this.post({ type: 'comparison', state: 'current', models });
-  }
-
-  private show(subject: Subject): void {
-    this.post({ type: 'subject', subject });
-  }
-
-  private post(message: HostMessage): void {
-    void this.panel?.webview.postMessage(message);
-  }
-}
-
-function pageFor(webview: vscode.Webview, root: vscode.Uri): string {
-  const nonce = randomUUID();
-  const address = (...path: string[]): string => webview.asWebviewUri(vscode.Uri.joinPath(root, ...path)).toString();
-  return `<!doctype html>
-<html lang="en">
-  <head>
-    <meta charset="utf-8">
-    <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src ${webview.cspSource}; font-src ${webview.cspSource}; script-src 'nonce-${nonce}'">
-    <meta name="viewport" content="width=device-width, initial-scale=1">
-    <title>Token Breakdown</title>
-    <link rel="stylesheet" href="${address('dist', 'codicon.css')}">
-    <link rel="stylesheet" href="${address('media', 'panel.css')}">
-  </head>
-  <body><script nonce="${nonce}" src="${address('dist', 'panel.js')}"></script></body>
-</html>`;
 }

@@ -1,7 +1,13 @@
 import type * as vscode from 'vscode';
-import type { Summary } from '../core/count/report';
+import type { Status, Summary } from '../core/count/report';
 import type { ModelEntry } from '../core/models/registry';
+import type { Compared, ModelComparison } from '../panel/protocol';
 import type { Counts } from './counts';
+import { Feature } from './feature';
+
+/** Every model counts the whole document, so the comparison waits for a pause in typing. */
+const DELAY_MS = 700;
+const MAX_TOKENS_UNASKED = 500_000;
 
 /**
  * Counts a document with each model on disk, one question at a time so that keystrokes get their
@@ -17,5 +23,64 @@ export async function compareModels(
   for (const entry of counts.registry.entries.filter(({ id }) => onDisk?.includes(id))) {
     const result = await counts.tryAsk(document, (service, id) => service.countWith(id, entry));
     if (result === undefined || document.version !== version || !onCount(entry, result)) return;
+  }
+}
+
+interface Run extends ModelComparison {
+  document: vscode.TextDocument;
+  /** Undefined once the run is given up, or its figures are out of date. */
+  version: number | undefined;
+}
+
+/** The panel's comparison by model. The rows of the last run stay until the next has its figures. */
+export class LiveComparison extends Feature {
+  private run: Run | undefined;
+  private timer: NodeJS.Timeout | undefined;
+
+  constructor(
+    private readonly counts: Counts,
+    private readonly onDone: () => void,
+  ) {
+    super();
+    this.own(counts.onDidChange((document) => (!document || document === this.run?.document) && this.outdate()));
+    this.own({ dispose: () => this.outdate() });
+  }
+
+  /** The comparison as it stands. One that is out of date is begun again. */
+  of(document: vscode.TextDocument, { summary, error }: Status): ModelComparison {
+    if (this.run?.document !== document || this.run.version !== document.version) {
+      this.outdate();
+      const waits = error !== undefined || !summary || summary.tokens > MAX_TOKENS_UNASKED;
+      const models = this.run?.document === document ? this.run.models : [];
+      this.run = { document, version: document.version, state: waits ? 'on-request' : 'pending', models };
+      if (!waits) this.timer = setTimeout(() => this.start(), DELAY_MS);
+    }
+    return { state: this.run.state, models: this.run.models };
+  }
+
+  start(): void {
+    if (this.run) this.compare(this.run).catch((error) => this.counts.log.error(error as Error));
+  }
+
+  /** Gives up a comparison that is under way. */
+  stop(): void {
+    if (this.run?.state === 'pending') this.outdate();
+  }
+
+  private outdate(): void {
+    clearTimeout(this.timer);
+    if (this.run) this.run.version = undefined;
+  }
+
+  private async compare(run: Run): Promise<void> {
+    run.state = 'pending';
+    const models: Compared[] = [];
+    await compareModels(this.counts, run.document, ({ id, label }, result) => {
+      models.push(typeof result === 'string' ? { id, label, error: result } : { id, label, count: result });
+      return run.version !== undefined;
+    });
+    if (run.version === undefined) return;
+    Object.assign(run, { state: 'current', models });
+    this.onDone();
   }
 }

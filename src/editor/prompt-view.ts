@@ -1,50 +1,41 @@
-import { posix } from 'node:path';
 import * as vscode from 'vscode';
 import type { Position } from '../core/text/source-text';
 import type { ActiveCount } from './active-count';
 import type { Counts } from './counts';
 import { Feature } from './feature';
+import { PROMPT_SCHEME, promptUri, sourceUri } from './prompt-address';
+import { loadedDocument, tabsOf } from './tabs';
 
-const SCHEME = 'promptscale-prompt';
 /** The whole prompt is sent each time, so it waits for a pause in typing. */
 const REFRESH_DELAY_MS = 120;
-
-/** The request whose prompt a document shows, if it is such a document. */
-export function sourceOfPrompt(document: vscode.TextDocument | undefined): vscode.TextDocument | undefined {
-  return document?.uri.scheme === SCHEME ? sourceAt(document.uri) : undefined;
-}
-
-function sourceAt(prompt: vscode.Uri): vscode.TextDocument | undefined {
-  const source = Buffer.from(prompt.query, 'base64url').toString();
-  return vscode.workspace.textDocuments.find(({ uri }) => uri.toString() === source);
-}
-
-function promptUri({ uri }: vscode.TextDocument): vscode.Uri {
-  const query = Buffer.from(uri.toString()).toString('base64url');
-  return vscode.Uri.from({ scheme: SCHEME, path: `/${posix.basename(uri.path)}.laid-out`, query });
-}
 
 export interface ShownPrompt {
   /** The editor makes its line ends uniform, so offsets into the prompt are offsets into this. */
   text: string;
   /** Which of the source's requests it is. */
   cursor: Position;
+  /** For a layout that the provider does not publish: how close its count is. */
+  fitted?: string;
 }
 
 /** The text that the model would receive, as a read-only document that follows its request. */
-export class PromptView extends Feature implements vscode.TextDocumentContentProvider {
+export class PromptView extends Feature implements vscode.TextDocumentContentProvider, vscode.CodeLensProvider {
   private readonly shown = new Map<string, ShownPrompt>();
   private readonly timers = new Map<string, NodeJS.Timeout>();
 
   private readonly changed = this.own(new vscode.EventEmitter<vscode.Uri>());
   readonly onDidChange = this.changed.event;
+  private readonly lensesChanged = this.own(new vscode.EventEmitter<void>());
+  readonly onDidChangeCodeLenses = this.lensesChanged.event;
 
   constructor(
     private readonly counts: Counts,
     private readonly active: ActiveCount,
   ) {
     super();
-    this.own(vscode.workspace.registerTextDocumentContentProvider(SCHEME, this));
+    this.own(vscode.workspace.registerTextDocumentContentProvider(PROMPT_SCHEME, this));
+    this.own(vscode.languages.registerCodeLensProvider({ scheme: PROMPT_SCHEME }, this));
+    this.own(vscode.workspace.onDidOpenTextDocument((document) => this.refresh(document)));
     this.own(counts.onDidChange((document) => this.refresh(document)));
     this.own(
       active.onDidChange((state) => state.kind === 'counted' && state.status.current && this.refresh(state.document)),
@@ -63,16 +54,26 @@ export class PromptView extends Feature implements vscode.TextDocumentContentPro
   }
 
   async provideTextDocumentContent(uri: vscode.Uri): Promise<string> {
-    const source = sourceAt(uri);
+    const source = loadedDocument(sourceUri(uri));
     const earlier = source === this.active.document ? undefined : this.shown.get(uri.toString());
     const { cursor } = earlier ?? this.active;
     const answer = source && (await this.counts.tryAsk(source, (service, id) => service.prompt(id, cursor)));
-    const text = answer && 'text' in answer ? answer.text : undefined;
-    this.shown.set(uri.toString(), { text: text ?? '', cursor });
+    const prompt = answer && 'text' in answer ? answer : undefined;
+    if (prompt?.fitted !== this.shown.get(uri.toString())?.fitted) this.lensesChanged.fire();
+    this.shown.set(uri.toString(), { text: '', ...prompt, cursor });
     return (
-      text ??
+      prompt?.text ??
       `No prompt. ${answer && 'error' in answer ? answer.error : source ? 'The request is not counted yet.' : 'The request was closed.'}`
     );
+  }
+
+  /** The note stands above the text, where it is neither copied nor coloured with the prompt. */
+  provideCodeLenses(document: vscode.TextDocument): vscode.CodeLens[] {
+    const tooltip = this.promptOf(document)?.fitted;
+    const title = "$(info) Fitted layout. A preamble's text is not known.";
+    return tooltip
+      ? [new vscode.CodeLens(new vscode.Range(0, 0, 0, 0), { title, tooltip, command: 'promptscale.showBreakdown' })]
+      : [];
   }
 
   private async show(): Promise<void> {
@@ -80,7 +81,7 @@ export class PromptView extends Feature implements vscode.TextDocumentContentPro
     if (!document) return void vscode.window.showInformationMessage('Open a JSON request to see its prompt.');
     this.changed.fire(promptUri(document));
     await vscode.window.showTextDocument(promptUri(document), {
-      viewColumn: vscode.ViewColumn.Beside,
+      viewColumn: tabsOf(promptUri(document))[0]?.group.viewColumn ?? vscode.ViewColumn.Beside,
       preserveFocus: true,
       preview: false,
     });

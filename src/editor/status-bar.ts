@@ -1,11 +1,24 @@
+import { posix } from 'node:path';
 import * as vscode from 'vscode';
 import { describeUse, excessOf } from '../core/budgets/budget';
 import { GROUP_LABELS, GROUPS, type Summary } from '../core/count/report';
-import { describeUsage, formatCount, formatFigure, formatShare, formatTokens, plural } from '../core/views/wording';
-import type { ActiveCount, ActiveState } from './active-count';
+import {
+  AS_TEXT,
+  BASIS_WORDS,
+  describeExcess,
+  describePriceDate,
+  describeUsage,
+  formatCount,
+  formatFigure,
+  formatShare,
+  formatTokens,
+  plural,
+} from '../core/views/wording';
+import type { ActiveCount, ActiveState, CountedState } from './active-count';
 import type { Downloads } from './downloads';
 import type { Endpoint } from './endpoint';
 import { Feature } from './feature';
+import { missingModelOf } from './missing-model';
 import { inLabel, inMarkdown } from './text';
 
 const LINKS = {
@@ -103,20 +116,21 @@ export class StatusBar extends Feature {
     }
   }
 
-  private countedFace({ status, document, budget }: Extract<ActiveState, { kind: 'counted' }>): Face {
-    const { summary, error, selected, current, missing } = status;
-    const failures = missing.flatMap((entry) => this.downloads.failureOf(entry) ?? []);
-    const needsToken = failures.some(({ code }) => code === 'needs-token');
-    const download =
-      missing.length > 0
-        ? [
-            ...failures.map(({ message }) => inMarkdown(message)),
-            needsToken ? links('downloadModel', 'setHubToken') : links('downloadModel'),
-          ]
-        : [];
+  private countedFace({ status, document, budget }: CountedState): Face {
+    const { summary, error, selected, current } = status;
+    const missing = missingModelOf(status, this.downloads);
+    const download = missing
+      ? [
+          inMarkdown(missing.cause ?? ''),
+          missing.needsToken ? links('downloadModel', 'setHubToken') : links('downloadModel'),
+        ]
+      : [];
     const line = error && error.start >= 0 ? `Line ${document.positionAt(error.start).line + 1}: ` : '';
     const cause = error && inMarkdown(line + error.message);
-    if (!summary) return { text: '$(error) Not counted', tooltip: [cause!, ...download, links('selectModel')] };
+    if (!summary) {
+      const text = missing?.hasFailed ? `Download of ${inLabel(missing.label)} failed` : 'Not counted';
+      return { text: `$(error) ${text}`, tooltip: [cause!, ...download, links('selectModel')] };
+    }
 
     const total = `${formatTokens(summary)} · ${inLabel(summary.model.label)}`;
     if (cause)
@@ -128,12 +142,23 @@ export class StatusBar extends Feature {
     const place = document.languageId === 'jsonl' ? `Line ${this.active.cursor.line + 1}` : 'This request';
     const own = current && `${place}: ${formatFigure(current)} of `;
     const overBudget = budget.filter(excessOf).map(describeUse)[0];
+    const share = selected === undefined ? (own ?? '') : `${formatCount(selected)} of `;
+    const { excess } = current ?? summary;
+    const remarks = [
+      summary.asText && 'as text',
+      excess && `${formatCount(excess)} over the window`,
+      missing?.hasFailed && 'download failed',
+    ]
+      .filter(Boolean)
+      .join(', ');
+    const warnings = [describeExcess(current ?? summary), overBudget].filter((warning) => warning !== undefined);
+    const warns = warnings.length > 0;
     return {
-      text: `${overBudget ? '$(warning) ' : ''}${selected === undefined ? (own ?? '') : `${formatCount(selected)} of `}${total}`,
-      warns: overBudget !== undefined,
+      text: `${warns || missing?.hasFailed ? '$(warning) ' : ''}${share}${total}${remarks && ` (${remarks})`}`,
+      warns,
       tooltip: [
-        ...(overBudget ? [`**${inMarkdown(overBudget)}**`] : []),
-        ...describe(summary),
+        ...warnings.map((warning) => `**${inMarkdown(warning)}**`),
+        ...describe(summary, posix.basename(document.uri.path)),
         ...download,
         summary.kind === 'text'
           ? links('showBreakdown', 'selectModel')
@@ -143,18 +168,22 @@ export class StatusBar extends Feature {
   }
 }
 
-function describe(summary: Summary): string[] {
+function describe(summary: Summary, name: string): string[] {
   const { tokens, model, breakdown, caveats, notes, requests, kind } = summary;
   const rows = GROUPS.filter((group) => kind !== 'text' && breakdown?.[group]).map(
     (group) =>
       `| ${GROUP_LABELS[group]} | &ensp;${formatCount(breakdown![group])} | &ensp;${formatShare(breakdown![group], tokens)} |`,
   );
+  const [basis, meaning] = BASIS_WORDS[summary.basis];
   const reason = summary.basis === 'stand-in' ? '' : ` ${inMarkdown(model.reason)}`;
   return [
-    `**${formatTokens(summary)}**${requests ? ` in ${plural(requests, 'request')}` : ''} with ${inMarkdown(model.label)}.${reason}`,
+    `${inMarkdown(name)}: **${formatTokens(summary)}**${requests ? ` in ${plural(requests, 'request')}` : ''} with ${inMarkdown(model.label)}.${reason}`,
     ...(rows.length > 0 ? [['| | | |', '|:--|--:|--:|', ...rows].join('\n')] : []),
     inMarkdown(describeUsage(summary).join(' · ')),
-    ...caveats.map(({ message }) => `**Not exact.** ${inMarkdown(message)}`),
+    inMarkdown(describePriceDate(summary) ?? ''),
+    `**${basis}.** ${meaning}`,
+    ...caveats.map(({ message }) => inMarkdown(message)),
+    summary.asText ? AS_TEXT : '',
     ...notes.map(inMarkdown),
   ].filter(Boolean);
 }

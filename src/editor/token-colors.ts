@@ -6,7 +6,8 @@ import { coalesce } from './coalesce';
 import type { Counts } from './counts';
 import { Feature } from './feature';
 import { isCounted } from './file-settings';
-import { type PromptView, sourceOfPrompt } from './prompt-view';
+import { sourceOfPrompt } from './prompt-address';
+import type { PromptView } from './prompt-view';
 
 /** A line that is not wrapped counts as visible however long it is. */
 const MAX_CHARACTERS = 20_000;

@@ -1,21 +1,16 @@
 import type { ComponentChildren, JSX } from 'preact';
 import type { Range } from '../core/text/chunked-text';
-import { formatCount, formatTokens } from '../core/views/wording';
-import { Comparison, type ComparisonProps } from './comparison';
+import { describeExcess, formatCount, formatTokens } from '../core/views/wording';
+import { Comparison } from './comparison';
 import { Dataset } from './dataset';
 import { send } from './host';
 import { CommandLink, Figures, Icon, Notice, Section } from './parts';
-import type { CountedSubject, Subject } from './protocol';
-import { Shortlist } from './rows';
+import type { CountedSubject, MissingModel, RowMessage, Subject } from './protocol';
+import { SendRow, Shortlist } from './rows';
 import { SummaryHeader } from './summary';
 import { OrderSwitch, Tree } from './tree';
 
-export interface PanelState {
-  subject: Subject;
-  comparison: ComparisonProps;
-}
-
-export function App({ subject, comparison }: PanelState): JSX.Element {
+export function App({ subject }: { subject: Subject }): JSX.Element {
   switch (subject.kind) {
     case 'none':
       return (
@@ -50,7 +45,7 @@ export function App({ subject, comparison }: PanelState): JSX.Element {
         </Placeholder>
       );
     case 'counted':
-      return <Counted subject={subject} comparison={comparison} />;
+      return <Counted subject={subject} />;
   }
 }
 
@@ -72,12 +67,22 @@ function Placeholder({
   );
 }
 
-function Counted({ subject, comparison }: { subject: CountedSubject; comparison: ComparisonProps }): JSX.Element {
-  const { name, version, overview, opened, errorLine } = subject;
+function Download({ label, cause, needsToken }: MissingModel): JSX.Element {
+  return (
+    <>
+      {cause} {needsToken && <CommandLink name="setHubToken">Set hub token</CommandLink>}{' '}
+      <CommandLink name="downloadModel">Download {label}</CommandLink>
+    </>
+  );
+}
+
+function Counted({ subject }: { subject: CountedSubject }): JSX.Element {
+  const { id, name, version, overview, order, errorLine, budget, missing, comparison, removal } = subject;
   const { status, outline, size, dataset } = overview;
-  const { summary, error, current, missing } = status;
+  const { summary, error, current } = status;
+  const sendRow = (message: RowMessage): void => send({ ...message, at: { id, version } });
   const select = ({ start, end }: Range, focus: boolean): void =>
-    send({ type: 'reveal', range: { start, end }, version, focus });
+    sendRow({ type: 'reveal', range: { start, end }, focus });
   // The rows of a request that is half typed no longer say where their parts are.
   const reveal = (range: Range, focus = false): void => void (error ?? select(range, focus));
 
@@ -91,64 +96,83 @@ function Counted({ subject, comparison }: { subject: CountedSubject; comparison:
       {error.message}
     </>
   );
-  const download = missing.length > 0 && <CommandLink name="downloadModel">Download {missing[0]!.label}</CommandLink>;
   if (!summary) {
     return (
-      <Placeholder icon="error" title={`${name} is not counted`}>
-        {cause} {download || (!errorLine && <CommandLink name="selectModel">Select a model</CommandLink>)}
+      <Placeholder icon="error" title={missing?.hasFailed ? 'The download failed' : `${name} is not counted`}>
+        {!missing?.cause && cause} {missing && <Download {...missing} />}{' '}
+        {!errorLine && <CommandLink name="selectModel">Select a model</CommandLink>}
       </Placeholder>
     );
   }
 
   return (
-    <main class={error ? 'stale' : ''}>
-      {error && (
+    <SendRow value={sendRow}>
+      <main class={error ? 'stale' : ''}>
         <div class="banner" role="status">
-          <Notice icon="warning">
-            <b>Out of date.</b> {cause}
-          </Notice>
+          {error ? (
+            <Notice icon="warning">
+              <b>Out of date.</b> {cause}
+            </Notice>
+          ) : (
+            removal && (
+              <Notice icon={removal.isDone ? 'info' : 'warning'}>
+                {removal.text}{' '}
+                {removal.isDone && (
+                  <button class="link" onClick={() => send({ type: 'undo' })}>
+                    Undo
+                  </button>
+                )}
+              </Notice>
+            )
+          )}
         </div>
-      )}
-      <SummaryHeader name={name} summary={summary}>
-        {download && <Notice icon="info">{download}</Notice>}
-      </SummaryHeader>
-      {size && (
-        <Section title="Text" aside={<CommandLink name="toggleTokenColors">Colour tokens</CommandLink>}>
-          <Figures
-            figures={[
-              ['Tokens', formatCount(summary.tokens)],
-              ['Characters', formatCount(size.characters)],
-              ['Bytes', formatCount(size.bytes)],
-            ]}
-          />
-        </Section>
-      )}
-      {dataset && <Dataset summary={summary} dataset={dataset} reveal={reveal} />}
-      {outline && outline.largest.length > 0 && (
-        <Section title="Largest parts">
-          <Shortlist lines={outline.largest} total={outline.total} reveal={reveal} />
-        </Section>
-      )}
-      {outline && outline.lines.length > 0 && (
-        <Section
-          title={current ? `At the cursor: ${formatTokens(current)}` : size ? 'Sections' : 'Breakdown'}
-          aside={<OrderSwitch order={opened.order} />}
-        >
-          <Tree outline={outline} opened={opened} reveal={reveal} />
-        </Section>
-      )}
-      {outline && outline.omittedCount > 0 && (
-        <Section
-          title="Not counted or left out"
-          aside={
-            outline.omittedCount > outline.omitted.length &&
-            `${outline.omitted.length} of ${formatCount(outline.omittedCount)}`
-          }
-        >
-          <Shortlist lines={outline.omitted} reveal={reveal} />
-        </Section>
-      )}
-      <Comparison {...comparison} currentId={summary.model.id} />
-    </main>
+        <SummaryHeader name={name} summary={summary} budget={budget}>
+          {current?.excess && <Notice icon="error">The request at the cursor is {describeExcess(current)}</Notice>}
+          {missing && (
+            <Notice icon={missing.hasFailed ? 'error' : 'info'}>
+              {missing.hasFailed && <b>The download failed. </b>}
+              <Download {...missing} />
+            </Notice>
+          )}
+        </SummaryHeader>
+        {size && (
+          <Section title="Text" aside={<CommandLink name="toggleTokenColors">Colour tokens</CommandLink>}>
+            <Figures
+              figures={[
+                ['Tokens', formatCount(summary.tokens)],
+                ['Characters', formatCount(size.characters)],
+                ['Bytes', formatCount(size.bytes)],
+              ]}
+            />
+          </Section>
+        )}
+        {dataset && <Dataset summary={summary} dataset={dataset} reveal={reveal} />}
+        {outline && outline.largest.length > 0 && (
+          <Section title="Largest parts">
+            <Shortlist lines={outline.largest} total={outline.total} reveal={reveal} />
+          </Section>
+        )}
+        {outline && outline.lines.length > 0 && (
+          <Section
+            title={current ? `At the cursor: ${formatTokens(current)}` : size ? 'Sections' : 'Breakdown'}
+            aside={<OrderSwitch order={order} />}
+          >
+            <Tree outline={outline} reveal={reveal} />
+          </Section>
+        )}
+        {outline && outline.omittedCount > 0 && (
+          <Section
+            title="Not counted or left out"
+            aside={
+              outline.omittedCount > outline.omitted.length &&
+              `${outline.omitted.length} of ${formatCount(outline.omittedCount)}`
+            }
+          >
+            <Shortlist lines={outline.omitted} reveal={reveal} />
+          </Section>
+        )}
+        <Comparison {...comparison} currentId={summary.model.id} />
+      </main>
+    </SendRow>
   );
 }

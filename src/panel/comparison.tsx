@@ -1,17 +1,20 @@
 import type { JSX } from 'preact';
-import { formatFigure, formatTokens } from '../core/views/wording';
+import { useState } from 'preact/hooks';
+import { formatCost, formatFigure, formatTokens } from '../core/views/wording';
 import { send } from './host';
 import { CommandLink, Icon, Meter, Section } from './parts';
-import type { Compared, ComparisonState } from './protocol';
+import type { Compared, ModelComparison } from './protocol';
 
-export interface ComparisonProps {
-  state: ComparisonState;
-  models: Compared[];
-}
+const SHOWN_AT_FIRST = 8;
 
 /** The same document on each model that is on disk, fewest tokens first. */
-export function Comparison({ state, models, currentId }: ComparisonProps & { currentId: string }): JSX.Element {
+export function Comparison({ state, models, currentId }: ModelComparison & { currentId: string }): JSX.Element {
+  const [showsAll, setShowsAll] = useState(false);
   const most = Math.max(...models.map(({ count }) => count?.tokens ?? 0));
+  const hasPrices = models.some(({ count }) => count?.cost !== undefined);
+  const shown = models
+    .toSorted((a, b) => (a.count?.tokens ?? Infinity) - (b.count?.tokens ?? Infinity))
+    .filter(({ id }, index) => showsAll || index < SHOWN_AT_FIRST || id === currentId);
   const aside = {
     pending: <span>Counting…</span>,
     'on-request': (
@@ -21,26 +24,38 @@ export function Comparison({ state, models, currentId }: ComparisonProps & { cur
     ),
     current: <CommandLink name="selectModel">More models</CommandLink>,
   }[state];
+
+  function rowOf({ id, label, count, error }: Compared): JSX.Element {
+    const fresh = state === 'current' ? count : undefined;
+    const cost = fresh?.cost === undefined ? undefined : formatCost(fresh.cost);
+    return (
+      <button
+        key={id}
+        class={id === currentId ? 'row current' : 'row'}
+        title={[label, error, ...(count?.caveats ?? []).map(({ message }) => message)].filter(Boolean).join('\n')}
+        aria-label={[label, fresh ? formatTokens(fresh) : 'no count', cost].filter(Boolean).join(', ')}
+        aria-current={id === currentId}
+        onClick={() => send({ type: 'select-model', id })}
+      >
+        <Icon name={id === currentId ? 'check' : 'blank'} />
+        <span class="label">{label}</span>
+        <Meter part={count?.tokens ?? 0} whole={most} />
+        <span class="tokens">{fresh ? formatFigure(fresh) : state === 'current' ? 'refused' : '…'}</span>
+        {hasPrices && <span class="cost">{cost}</span>}
+      </button>
+    );
+  }
+
   return (
     <Section title="By model" aside={aside}>
       <div class="comparison">
-        {models
-          .toSorted((a, b) => (a.count?.tokens ?? Infinity) - (b.count?.tokens ?? Infinity))
-          .map(({ id, label, count, error }) => (
-            <button
-              key={id}
-              class={id === currentId ? 'row current' : 'row'}
-              title={error ?? count?.caveats.map(({ message }) => message).join(' ')}
-              aria-label={`${label}, ${count && state === 'current' ? formatTokens(count) : 'no count'}`}
-              aria-current={id === currentId}
-              onClick={() => send({ type: 'select-model', id })}
-            >
-              <Icon name={id === currentId ? 'check' : 'blank'} />
-              <span class="label">{label}</span>
-              <Meter part={count?.tokens ?? 0} whole={most} />
-              <span class="tokens">{state !== 'current' ? '…' : count ? formatFigure(count) : 'refused'}</span>
-            </button>
-          ))}
+        {shown.map(rowOf)}
+        {(showsAll || shown.length < models.length) && (
+          <button key="fold" class="row" aria-expanded={showsAll} onClick={() => setShowsAll(!showsAll)}>
+            <Icon name="blank" />
+            <span class="link">{showsAll ? 'Show fewer' : `Show all ${models.length}`}</span>
+          </button>
+        )}
       </div>
     </Section>
   );

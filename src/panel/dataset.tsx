@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import type { Summary } from '../core/count/report';
 import type { DatasetView, ListedRequest } from '../core/views/dataset';
-import type { Line } from '../core/views/outline';
+import type { ShownRow } from '../core/views/outline';
 import { formatCount, plural } from '../core/views/wording';
 import { Figures, Section } from './parts';
 import { type Reveal, Shortlist } from './rows';
@@ -61,6 +61,6 @@ export function Dataset({
   );
 }
 
-function rowOf({ label, tokens, preview, start, end }: ListedRequest): Line {
+function rowOf({ label, tokens, preview, start, end }: ListedRequest): ShownRow {
   return { id: String(start), kind: 'request', label, tokens, range: { start, end }, preview, children: 0 };
 }

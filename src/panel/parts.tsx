@@ -18,7 +18,7 @@ export function Notice({
   icon,
   children,
 }: {
-  icon: 'info' | 'warning' | 'error';
+  icon: 'info' | 'warning' | 'error' | 'pass';
   children: ComponentChildren;
 }): JSX.Element {
   return (

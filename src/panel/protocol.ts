@@ -1,12 +1,16 @@
+import type { BudgetUse } from '../core/budgets/budget';
 import type { Summary } from '../core/count/report';
 import type { Range } from '../core/text/chunked-text';
-import type { Opened, Order } from '../core/views/outline';
+import type { RowKey } from '../core/views/open-rows';
+import type { Order } from '../core/views/outline';
+import type { Target } from '../core/views/removal';
 import type { Overview } from '../worker/service';
 
 export const PANEL_COMMANDS = [
   'selectModel',
   'showPrompt',
   'downloadModel',
+  'setHubToken',
   'restartCounter',
   'openExample',
   'toggleTokenColors',
@@ -14,19 +18,41 @@ export const PANEL_COMMANDS = [
 
 export type PanelCommand = (typeof PANEL_COMMANDS)[number];
 
-export interface CountedSubject {
-  kind: 'counted';
+/** One version of one document. */
+export interface Revision {
   id: string;
-  name: string;
   version: number;
-  overview: Overview;
-  opened: Opened;
-  errorLine: number | undefined;
 }
 
-/** What the panel is about: the active document, or why there is nothing to show. */
+export interface CountedSubject extends Revision {
+  kind: 'counted';
+  name: string;
+  overview: Overview;
+  order: Order;
+  errorLine: number | undefined;
+  budget: BudgetUse[];
+  missing: MissingModel | undefined;
+  comparison: ModelComparison;
+  removal: RemovalNotice | undefined;
+}
+
+export interface MissingModel {
+  label: string;
+  /** Why it was not downloaded. */
+  cause: string | undefined;
+  hasFailed: boolean;
+  needsToken: boolean;
+}
+
+export interface RemovalNotice {
+  text: string;
+  isDone: boolean;
+}
+
+/** The host's one message. What the panel is about: the active document, or why there is nothing to show. */
 export type Subject =
-  | { kind: 'none' | 'excluded' | 'too-large' | 'counting' }
+  | { kind: 'none' | 'excluded' | 'too-large' }
+  | { kind: 'counting'; id: string | undefined }
   | { kind: 'downloading'; model: string }
   | { kind: 'refused'; message: string }
   | CountedSubject;
@@ -34,21 +60,27 @@ export type Subject =
 export interface Compared {
   id: string;
   label: string;
-  count?: Pick<Summary, 'tokens' | 'basis' | 'caveats'>;
+  count?: Pick<Summary, 'tokens' | 'basis' | 'caveats' | 'cost'>;
   error?: string;
 }
 
-export type ComparisonState = 'pending' | 'on-request' | 'current';
+export interface ModelComparison {
+  state: 'pending' | 'on-request' | 'current';
+  models: Compared[];
+}
 
-export type HostMessage =
-  { type: 'subject'; subject: Subject } | { type: 'comparison'; state: ComparisonState; models?: Compared[] };
+/** What the page keeps over a reload. */
+export type SavedState = Pick<Revision, 'id'>;
+
+export type RowMessage =
+  /** Shows this many of a row's children; 0 closes it. */
+  | { type: 'open'; key: RowKey; children: number }
+  | { type: 'reveal'; range: Range; focus: boolean }
+  | { type: 'remove'; target: Target };
 
 export type PanelMessage =
-  | { type: 'ready' }
-  | { type: 'compare' }
+  | (RowMessage & { at: Revision })
+  | { type: 'ready' | 'compare' | 'undo' }
   | { type: 'order'; order: Order }
-  /** Shows this many of a row's children; 0 closes it. */
-  | { type: 'open'; id: string; children: number }
-  | { type: 'reveal'; range: Range; version: number; focus: boolean }
   | { type: 'select-model'; id: string }
   | { type: 'command'; name: PanelCommand };

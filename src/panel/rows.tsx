@@ -1,12 +1,17 @@
-import type { JSX } from 'preact';
+import { createContext, type JSX } from 'preact';
+import { useContext } from 'preact/hooks';
 import type { Range } from '../core/text/chunked-text';
-import type { Line } from '../core/views/outline';
-import { formatCount, formatShare, plural, titleOf } from '../core/views/wording';
+import type { ShownRow } from '../core/views/outline';
+import { describeImages, formatCount, formatShare, plural, titleOf } from '../core/views/wording';
 import { Icon, Meter } from './parts';
+import type { RowMessage } from './protocol';
 
 export type Reveal = (range: Range, focus?: boolean) => void;
 
-const KIND_ICONS: Partial<Record<Line['kind'], string>> = {
+/** Sends a message about a row of the revision that is shown. */
+export const SendRow = createContext<(message: RowMessage) => void>(undefined!);
+
+const KIND_ICONS: Partial<Record<ShownRow['kind'], string>> = {
   text: 'symbol-text',
   reasoning: 'lightbulb',
   call: 'arrow-right',
@@ -14,6 +19,8 @@ const KIND_ICONS: Partial<Record<Line['kind'], string>> = {
   tool: 'tools',
   server: 'server',
   image: 'file-media',
+  setting: 'settings',
+  fixture: 'law',
   other: 'circle-slash',
   wrappers: 'json',
   section: 'symbol-numeric',
@@ -21,19 +28,20 @@ const KIND_ICONS: Partial<Record<Line['kind'], string>> = {
 };
 const ROLE_ICONS: Record<string, string> = { user: 'account', assistant: 'sparkle' };
 
-export function describeLine(line: Line, total: number | undefined): string {
+export function describeRow(line: ShownRow, total: number | undefined): string {
   const figures = total === undefined ? [] : [plural(line.tokens, 'token'), formatShare(line.tokens, total)];
-  return [titleOf(line), ...figures, line.note ?? line.preview].filter(Boolean).join(', ');
+  return [titleOf(line), ...figures, describeImages(line), line.note ?? line.preview].filter(Boolean).join(', ');
 }
 
 /** A row's cells. Without a total, it has no figures. */
-export function Cells({ line, total }: { line: Line; total: number | undefined }): JSX.Element {
+export function Cells({ line, total }: { line: ShownRow; total: number | undefined }): JSX.Element {
   const icon = line.kind === 'message' ? (ROLE_ICONS[line.label] ?? 'settings-gear') : KIND_ICONS[line.kind];
   return (
     <>
       {icon ? <Icon name={icon} /> : <span class="swatch" />}
-      <span class="name" title={describeLine(line, total)}>
+      <span class="name" title={describeRow(line, total)}>
         <span class="label">{titleOf(line)}</span>
+        {Boolean(line.imageTokens) && <span class="images extra">+{formatCount(line.imageTokens!)} in images</span>}
         <span class={line.note ? 'preview note' : 'preview'}>{line.note ?? line.preview}</span>
       </span>
       {total !== undefined && (
@@ -47,19 +55,77 @@ export function Cells({ line, total }: { line: Line; total: number | undefined }
   );
 }
 
+function useRemove(): (line: ShownRow) => void {
+  const sendRow = useContext(SendRow);
+  return ({ kind, label, range }) => sendRow({ type: 'remove', target: { kind, label, range } });
+}
+
+/** A row of no group is no part of a request. Such are the links to a dataset's faults. */
+function isRemovable({ kind, group, range }: ShownRow): boolean {
+  const isPart = group !== undefined && range !== undefined && kind !== 'wrappers';
+  return isPart || kind === 'server' || kind === 'section' || kind === 'request';
+}
+
+/** The keys that every row answers to. The handler says whether it took the key. */
+export function useRowKeys(reveal: Reveal): (event: KeyboardEvent, line: ShownRow) => boolean {
+  const remove = useRemove();
+  return (event, line) => {
+    const { key, ctrlKey, metaKey, repeat } = event;
+    const deletes = key === 'Delete' || (key === 'Backspace' && metaKey);
+    if (key === 'Enter' && line.range) reveal(line.range, ctrlKey || metaKey);
+    // The next row takes the focus, and a key that is held must not take that one too.
+    else if (deletes && isRemovable(line) && !repeat) remove(line);
+    else return false;
+    event.preventDefault();
+    return true;
+  };
+}
+
+/** For the pointer. The keyboard has Delete, so this is no tab stop. */
+export function RemoveButton({ line }: { line: ShownRow }): JSX.Element | null {
+  const remove = useRemove();
+  if (!isRemovable(line)) return null;
+  return (
+    <button
+      class="remove"
+      tabIndex={-1}
+      title="Remove from the file (Delete)"
+      aria-label={`Remove ${titleOf(line)}`}
+      onClick={(event) => {
+        event.stopPropagation();
+        if (event.detail <= 1) remove(line);
+      }}
+    >
+      <Icon name="trash" />
+    </button>
+  );
+}
+
 /** A few rows that are each a link to their source. */
-export function Shortlist({ lines, total, reveal }: { lines: Line[]; total?: number; reveal: Reveal }): JSX.Element {
+export function Shortlist({
+  lines,
+  total,
+  reveal,
+}: {
+  lines: ShownRow[];
+  total?: number;
+  reveal: Reveal;
+}): JSX.Element {
+  const onKeyDown = useRowKeys(reveal);
   return (
     <div class={total === undefined ? 'shortlist wraps' : 'shortlist'}>
       {lines.map((line, index) => (
-        <button
-          key={index}
-          class={`row ${line.group ?? ''}`}
-          aria-label={describeLine(line, total)}
-          onClick={({ detail }) => reveal(line.range!, detail > 1)}
-        >
-          <Cells line={line} total={total} />
-        </button>
+        <div key={index}>
+          <button
+            class={`row ${line.group ?? ''}`}
+            aria-label={describeRow(line, total)}
+            onClick={({ detail }) => reveal(line.range!, detail > 1)}
+            onKeyDown={(event) => void onKeyDown(event, line)}
+          >
+            <Cells line={line} total={total} />
+          </button>
+          <RemoveButton line={line} />
+        </div>
       ))}
     </div>
   );

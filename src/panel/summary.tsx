@@ -1,19 +1,32 @@
 import type { ComponentChildren, JSX } from 'preact';
+import { type BudgetUse, describeUse, excessOf } from '../core/budgets/budget';
 import { type Breakdown, GROUP_LABELS, GROUPS, type Summary } from '../core/count/report';
-import { describeUsage, formatCount, formatFigure, formatShare } from '../core/views/wording';
+import {
+  AS_TEXT,
+  BASIS_WORDS,
+  describeExcess,
+  describePriceDate,
+  describeUsage,
+  formatCount,
+  formatFigure,
+  formatShare,
+} from '../core/views/wording';
 import { CommandLink, Icon, Notice } from './parts';
 
 export function SummaryHeader({
   name,
   summary,
+  budget,
   children,
 }: {
   name: string;
   summary: Summary;
+  budget: BudgetUse[];
   children: ComponentChildren;
 }): JSX.Element {
   const { kind, tokens, model, caveats, notes, breakdown } = summary;
-  const overflows = kind !== 'dataset' && tokens > (model.contextWindow ?? Infinity);
+  const [basis, meaning] = BASIS_WORDS[summary.basis];
+  const excess = describeExcess(summary);
   return (
     <div class="summary">
       <p class="file">
@@ -30,13 +43,25 @@ export function SummaryHeader({
           </CommandLink>
         </span>
       </div>
-      <p class={overflows ? 'usage over' : 'usage'}>{describeUsage(summary).join(' · ')}</p>
+      <p class={excess ? 'usage over' : 'usage'} title={describePriceDate(summary)}>
+        {describeUsage(summary).join(' · ')}
+      </p>
       {breakdown && kind !== 'text' && tokens > 0 && <Bar breakdown={breakdown} total={tokens} />}
+      {excess && <Notice icon="error">{excess}</Notice>}
+      {budget.map((use) => (
+        <Notice key={use.pattern} icon={excessOf(use) > 0 ? 'warning' : 'pass'}>
+          {describeUse(use)}
+        </Notice>
+      ))}
+      <p class="basis">
+        <b>{basis}.</b> {meaning}
+      </p>
       {caveats.map(({ message }) => (
         <Notice key={message} icon="warning">
           {message}
         </Notice>
       ))}
+      {summary.asText && <Notice icon="info">{AS_TEXT}</Notice>}
       {notes.map((note) => (
         <Notice key={note} icon="info">
           {note}

@@ -1,13 +1,14 @@
 import type { JSX } from 'preact';
-import { useLayoutEffect, useRef, useState } from 'preact/hooks';
-import { type Line, type Opened, type Order, type Outline, PAGE, ROOT } from '../core/views/outline';
+import { useContext, useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { ROOT_KEY, type RowKey } from '../core/views/open-rows';
+import { type Order, type Outline, PAGE, ROOT, type ShownRow } from '../core/views/outline';
 import { formatCount } from '../core/views/wording';
 import { send } from './host';
 import { Icon } from './parts';
-import { Cells, describeLine, type Reveal } from './rows';
+import { Cells, describeRow, RemoveButton, type Reveal, SendRow, useRowKeys } from './rows';
 
 /** A row, or the link that shows more of a row's children. */
-type Item = { id: string; depth: number } & ({ line: Line } | { parentId: string; shown: number; hidden: number });
+type Item = { id: string; depth: number } & ({ line: ShownRow } | { parent: RowKey; shown: number; hidden: number });
 
 const ORDERS: [Order, string][] = [
   ['document', 'In order'],
@@ -16,7 +17,7 @@ const ORDERS: [Order, string][] = [
 
 const depthOf = (id: string): number => id.split('/').length - 1;
 const parentOf = (id: string): string => id.slice(0, Math.max(id.lastIndexOf('/'), 0));
-const open = (id: string, children: number): void => send({ type: 'open', id, children });
+const isOpen = (item: Item): boolean => 'line' in item && item.line.shown! > 0;
 
 export function OrderSwitch({ order }: { order: Order }): JSX.Element {
   return (
@@ -30,8 +31,10 @@ export function OrderSwitch({ order }: { order: Order }): JSX.Element {
   );
 }
 
-export function Tree({ outline, opened, reveal }: { outline: Outline; opened: Opened; reveal: Reveal }): JSX.Element {
-  const items = itemsOf(outline, opened);
+export function Tree({ outline, reveal }: { outline: Outline; reveal: Reveal }): JSX.Element {
+  const items = itemsOf(outline);
+  const sendRow = useContext(SendRow);
+  const onRowKey = useRowKeys(reveal);
   const [focusedId, setFocusedId] = useState<string>();
   const tabStop = items.find(({ id }) => id === focusedId) ?? items[0];
   const tree = useRef<HTMLDivElement>(null);
@@ -46,16 +49,18 @@ export function Tree({ outline, opened, reveal }: { outline: Outline; opened: Op
     elementOf(outline.marked)?.scrollIntoView({ block: 'nearest' });
   }, [outline.marked]);
 
-  const isOpen = ({ id }: Item): boolean => (opened.rows[id] ?? 0) > 0;
-  const toggle = (item: Item): void => open(item.id, isOpen(item) ? 0 : PAGE);
+  function toggle(item: Item): void {
+    if ('line' in item) sendRow({ type: 'open', key: item.line.key!, children: isOpen(item) ? 0 : PAGE });
+  }
 
   function activate(item: Item, focusEditor: boolean): void {
-    if (!('line' in item)) open(item.parentId, item.shown + PAGE * 5);
+    if (!('line' in item)) sendRow({ type: 'open', key: item.parent, children: item.shown + PAGE * 5 });
     else if (item.line.range) reveal(item.line.range, focusEditor);
     else toggle(item);
   }
 
   function onKeyDown(event: KeyboardEvent, item: Item, index: number): void {
+    if ('line' in item && onRowKey(event, item.line)) return;
     const hasChildren = 'line' in item && item.line.children > 0;
     const focus = (id: string | undefined): void => elementOf(id)?.focus();
     const actions: Record<string, () => void> = {
@@ -65,8 +70,8 @@ export function Tree({ outline, opened, reveal }: { outline: Outline; opened: Op
       End: () => focus(items.at(-1)?.id),
       ArrowRight: () => hasChildren && (isOpen(item) ? focus(items[index + 1]?.id) : toggle(item)),
       ArrowLeft: () => (hasChildren && isOpen(item) ? toggle(item) : focus(parentOf(item.id))),
-      ' ': () => hasChildren && toggle(item),
-      Enter: () => activate(item, event.ctrlKey || event.metaKey),
+      ' ': () => ('line' in item ? hasChildren && toggle(item) : activate(item, false)),
+      Enter: () => activate(item, false),
     };
     if (!actions[event.key]) return;
     event.preventDefault();
@@ -89,7 +94,7 @@ export function Tree({ outline, opened, reveal }: { outline: Outline; opened: Op
             aria-level={item.depth + 1}
             aria-expanded={expandable ? isOpen(item) : undefined}
             aria-selected={item.id === outline.marked}
-            aria-label={line && describeLine(line, outline.total)}
+            aria-label={line && describeRow(line, outline.total)}
             onFocus={() => setFocusedId(item.id)}
             onClick={({ detail }) => activate(item, detail > 1)}
             onKeyDown={(event) => onKeyDown(event, item, index)}
@@ -109,6 +114,7 @@ export function Tree({ outline, opened, reveal }: { outline: Outline; opened: Op
             ) : (
               <span class="link">Show more ({formatCount(item.hidden)} left)</span>
             )}
+            {line && <RemoveButton line={line} />}
           </div>
         );
       })}
@@ -116,18 +122,19 @@ export function Tree({ outline, opened, reveal }: { outline: Outline; opened: Op
   );
 }
 
-function itemsOf({ lines, topRows }: Outline, opened: Opened): Item[] {
+function itemsOf({ lines, topRows, topShown }: Outline): Item[] {
   const items: Item[] = [];
-  const parents = [{ id: ROOT, children: topRows, listed: 0 }];
+  const parents = [{ id: ROOT, key: ROOT_KEY, shown: topShown, children: topRows, listed: 0 }];
   const closeDownTo = (depth: number): void => {
-    for (const { id, children, listed } of parents.splice(depth).reverse()) {
+    for (const { id, key, shown, children, listed } of parents.splice(depth).reverse()) {
       if (listed === 0 || listed === children) continue;
-      const moreId = id === ROOT ? 'more' : `${id}/more`;
+      // Each page has a link of its own, so that the focus passes to the first new row.
+      const moreId = `${id === ROOT ? '' : `${id}/`}after-${shown}`;
       items.push({
         id: moreId,
         depth: depthOf(moreId),
-        parentId: id,
-        shown: opened.rows[id] ?? PAGE,
+        parent: key,
+        shown,
         hidden: children - listed,
       });
     }
@@ -136,7 +143,7 @@ function itemsOf({ lines, topRows }: Outline, opened: Opened): Item[] {
     const depth = depthOf(line.id);
     closeDownTo(depth + 1);
     parents[depth]!.listed++;
-    parents.push({ id: line.id, children: line.children, listed: 0 });
+    parents.push({ id: line.id, key: line.key!, shown: line.shown!, children: line.children, listed: 0 });
     // An empty group is only clutter.
     if (line.kind !== 'group' || line.tokens > 0 || line.children > 0) items.push({ id: line.id, depth, line });
   }

@@ -2,6 +2,7 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Preferences } from '../core/count/chooser';
 import type { FileType } from '../core/sources/file-type';
 import type { Edit } from '../core/text/chunked-text';
+import type { FilePlace } from '../node/files/include';
 import { type Remote, Thread } from '../node/thread';
 import type { CountService, ModelSettings } from './service';
 
@@ -12,6 +13,8 @@ export interface DocumentHandle {
   readonly version: number;
   /** Where this document's models differ from the settings. */
   readonly preferences?: Partial<Preferences>;
+  /** Where to look for the files that it includes. */
+  readonly place?: FilePlace;
   /** The text, in slices small enough to copy within a frame. */
   slices(): Iterable<string>;
 }
@@ -31,6 +34,7 @@ const MAX_OPEN = 16;
 const MAX_STRIKES = 2;
 /** Failures that no document is to blame for, as when the worker cannot start. */
 const MAX_FAILURES = 8;
+const TICK_MS = 1000;
 const PATIENCE_MS = 20_000;
 const PATIENCE_MS_PER_CHARACTER = 0.003;
 
@@ -66,6 +70,11 @@ export class CountClient {
     if (!connection || !open?.isReady) return;
     for (const { start, end, text } of edits) open.length += text.length - (end - start);
     void connection.thread.remote.edit.asEvent(id, edits);
+  }
+
+  /** To be called when a file that a document includes has changed. */
+  refresh(id: string): void {
+    void this.running()?.thread.remote.refresh.asEvent(id);
   }
 
   /** Forgets a document. The next question about it sends it again. */
@@ -153,19 +162,22 @@ export class CountClient {
       }
     }
     open.isReady = true;
-    await remote.finishOpening.asEvent(document.id, document.type, document.preferences);
+    await remote.finishOpening.asEvent(document.id, document.type, document.preferences, document.place);
   }
 
   private async watch<T>(connection: Connection, document: DocumentHandle, answer: Promise<T>): Promise<T> {
     const rewind = (): void => {
-      clearTimeout(connection.watchdog);
+      clearInterval(connection.watchdog);
       const [busy] = connection.waiting;
       if (!busy) return;
       const earned = (connection.open.get(busy.id)?.length ?? 0) * PATIENCE_MS_PER_CHARACTER;
-      connection.watchdog = setTimeout(
-        () => connection.thread.stop('it stopped answering'),
-        (this.options.patienceMs ?? PATIENCE_MS) + earned,
-      ).unref();
+      // Time is told by ticks, so that a paused process or a sleeping machine costs one and no more.
+      let ticks = ((this.options.patienceMs ?? PATIENCE_MS) + earned) / TICK_MS;
+      connection.watchdog = setInterval(() => {
+        if (--ticks > 0) return;
+        clearInterval(connection.watchdog);
+        connection.thread.stop('it stopped answering');
+      }, TICK_MS).unref();
     };
     if (connection.waiting.push(document) === 1) rewind();
     const result = await answer;
@@ -176,7 +188,7 @@ export class CountClient {
 
   /** Counts a failure against the document that the worker was busy with. */
   private blame(connection: Connection, document: DocumentHandle, error: Error): void {
-    clearTimeout(connection.watchdog);
+    clearInterval(connection.watchdog);
     // An exception may have left a document half edited, so that worker is not trusted further.
     const threw = !connection.thread.stopped;
     connection.thread.stop();

@@ -9,12 +9,15 @@ import { printNode } from '../core/json/node';
 import { promptText } from '../core/models/formats/prompt';
 import type { ModelEntry, RegistrySettings } from '../core/models/registry';
 import type { FileType } from '../core/sources/file-type';
+import type { Include } from '../core/sources/source-file';
 import type { Edit, Range } from '../core/text/chunked-text';
 import type { Position, Size } from '../core/text/source-text';
 import type { TokenRun } from '../core/tokenizer/token-index';
 import { type Hint, hintsIn, type Hover, hoverAt } from '../core/views/annotations';
 import { datasetOf, type DatasetView } from '../core/views/dataset';
 import { type Opened, type Outline, outlineOf } from '../core/views/outline';
+import { type Removal, removalOf, type RemovalRefusal, type Target } from '../core/views/removal';
+import { type FilePlace, includeFrom } from '../node/files/include';
 import type { DiskLoader } from '../node/models/loader';
 import { isOnDisk } from '../node/models/locate';
 import { openRegistry } from '../node/models/resolve';
@@ -41,6 +44,7 @@ const TOP: Position = { line: 0, character: 0 };
 interface Open {
   document: Document;
   preferences: Partial<Preferences>;
+  include: Include | undefined;
 }
 
 /** The worker's side: it keeps the open documents and their reports, and answers questions about them. */
@@ -66,10 +70,15 @@ export class CountService {
     this.arriving.get(id)!.push(slice);
   }
 
-  finishOpening(id: string, type: FileType, preferences: Partial<Preferences> = {}): void {
+  finishOpening(id: string, type: FileType, preferences: Partial<Preferences> = {}, place?: FilePlace): void {
     const text = this.arriving.get(id)?.join('') ?? '';
     this.arriving.delete(id);
-    this.open.set(id, { document: new Document(text, type, this.chooserFor(preferences)), preferences });
+    const include = place && includeFrom(place);
+    this.open.set(id, {
+      document: new Document(text, type, this.chooserFor(preferences), include),
+      preferences,
+      include,
+    });
   }
 
   edit(id: string, edits: Edit[]): void {
@@ -78,6 +87,11 @@ export class CountService {
     this.open.delete(id);
     for (const edit of edits) open.document.edit(edit);
     this.open.set(id, open);
+  }
+
+  /** To be called when a file that a document includes has changed. */
+  refresh(id: string): void {
+    this.open.get(id)?.document.refresh();
   }
 
   close(id: string): void {
@@ -119,11 +133,18 @@ export class CountService {
     };
   }
 
-  /** The prompt of the request at the cursor, or why there is none. */
-  prompt(id: string, cursor: Position): { text: string } | { error: string } {
+  removal(id: string, target: Target, cursor: Position): Removal | RemovalRefusal {
+    const document = this.documentOf(id);
+    return removalOf(document, target, document.text.offsetAt(cursor));
+  }
+
+  /** The prompt of the request at the cursor, or why there is none. `fitted` says how close a fitted layout is. */
+  prompt(id: string, cursor: Position): { text: string; fitted?: string } | { error: string } {
     const { error } = this.documentOf(id).status();
     const report = this.requestAt(id, cursor);
-    return !report ? { error: error?.message ?? 'There is no request here.' } : { text: promptText(report.prompt) };
+    if (!report) return { error: error?.message ?? 'There is no request here.' };
+    const fitted = report.outcome().summary.caveats.find(({ code }) => code === 'fitted');
+    return { text: promptText(report.prompt), fitted: fitted?.message };
   }
 
   /** The request at the cursor, as strict JSON with any variables filled in, and its count. */
@@ -151,11 +172,12 @@ export class CountService {
 
   /** A document's count with another model, or why it has none. */
   countWith(id: string, entry: ModelEntry): Summary | string {
-    const document = this.documentOf(id);
+    const { document, include } = this.open.get(id)!;
     const { summary, error } = new Document(
       document.wholeText(),
       document.type,
       this.chooserFor({ chosen: entry, override: entry }),
+      include,
     ).status();
     return summary ?? error!.message;
   }

@@ -5,10 +5,12 @@ import { label, line } from './support/texts';
 
 const files = {
   'small.json': line('Hello'),
+  'other.txt': 'Other',
 };
+const settings = { '[promptscale-prompt]': { 'editor.wordWrap': 'off' } };
 
 it('shows the prompt beside the request, live and read-only', async () => {
-  const editor = await openEditor({ files, settings: { '[promptscale-prompt]': { 'editor.wordWrap': 'off' } } });
+  const editor = await openEditor({ files, settings });
   await editor.open('small.json');
   await editor.command('Promptscale: Show Prompt');
   await expect.poll(() => editor.shown(1)).toBe(promptOf(line('Hello')));
@@ -20,4 +22,22 @@ it('shows the prompt beside the request, live and read-only', async () => {
   await editor.type('x');
   await editor.page.getByText('Cannot edit in read-only editor').first().waitFor();
   await editor.expectStatus(label(tokensOf(line('Oh Hello'))));
+});
+
+it('opens once, and comes back with its request', async () => {
+  const editor = await openEditor({ files, settings });
+  await editor.open('small.json');
+  await editor.command('Promptscale: Show Prompt');
+  await expect.poll(() => editor.shown(1)).toBe(promptOf(line('Hello')));
+  await editor.focusGroup(1);
+  await editor.command('Promptscale: Show Prompt');
+  await editor.expectStatus(label(tokensOf(line('Hello'))));
+
+  await editor.focusGroup(0);
+  await editor.open('other.txt');
+  await editor.tab(/small\.json$/).click({ button: 'middle' });
+  await expect.poll(() => editor.shown(1)).toContain('The request was closed');
+  await editor.fromPalette('small.json', /^small\.json(?!\.)/);
+  await expect.poll(() => editor.shown(1)).toBe(promptOf(line('Hello')));
+  expect(await editor.tab('laid-out').count()).toBe(1);
 });

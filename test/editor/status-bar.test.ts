@@ -31,7 +31,7 @@ it('follows typing, selecting, undoing and switching files', async () => {
   await editor.expectStatus(label(3));
 
   await editor.open('package.json');
-  await editor.expectStatus(label(countTokens(files['package.json'])));
+  await editor.expectStatus(`${label(countTokens(files['package.json']))} (as text)`);
   await editor.open('skipped.log');
   await editor.expectStatus('');
 });

@@ -5,7 +5,7 @@ import type { Document } from '../document/document';
 import { headOf } from '../json/node';
 import { covers, overlaps, type Range } from '../text/chunked-text';
 import { pathTo } from './outline';
-import { describeUsage, formatShare, formatTokens, plural, preview, titleOf } from './wording';
+import { describeImages, describeUsage, formatShare, formatTokens, plural, preview, titleOf } from './wording';
 
 /** Plain text for a hover: a short lead and what follows from it. */
 export interface Hover {
@@ -19,7 +19,7 @@ export interface Hover {
 export interface Hint {
   offset: number;
   tokens: number;
-  /** The hint is for a whole request of a dataset. */
+  /** The hint is for a whole request: one of a dataset, or one that stands elsewhere. */
   isTotal?: boolean;
 }
 
@@ -38,28 +38,37 @@ export function hoverAt(document: Document, offset: number): Hover | undefined {
   if (!row) return report && hoverOnField(report, offset, document);
   if (!report && offset > endOfLine(document, row.range!.start)) return undefined;
 
+  if (report && isStandIn(document, row.range!)) {
+    if (covers(row.range!, report.request.node)) return hoverOnRequest(report, row.range!);
+    const tokens = tokensWithin(report, row.range!, document.text);
+    return { lead: plural(tokens, 'token'), rest: `${formatShare(tokens, tree.tokens)} of the total` };
+  }
+
   const parent = report && parts.at(-2);
   const within = parent ? ` in ${nameOf(parent)} of ${plural(parent.tokens, 'token')}` : '';
   return {
     lead: plural(row.tokens, 'token'),
     rest: `${formatShare(row.tokens, tree.tokens)} of the total · ${nameOf(row)}${within}`,
-    note: row.note ?? (row.kind === 'image' ? row.text : undefined),
+    note: row.note ?? (row.kind === 'image' ? row.text : describeImages(row)),
   };
+}
+
+/** Whether a place holds a `{{variable}}`, a `< file` or a `curl` command, which stands for all the parts that it brings. */
+function isStandIn({ text }: Document, { start }: Range): boolean {
+  return /^(?:\{\{|<|\s*curl)/i.test(text.slice(start, start + 16));
+}
+
+function hoverOnRequest(report: CountedRequest, { start, end }: Range): Hover {
+  const { summary } = report.outcome();
+  const rest = [formatTokens(summary), ...describeUsage(summary)].join(' · ');
+  return { range: { start, end }, lead: `Counted with ${summary.model.label}`, rest, note: summary.model.reason };
 }
 
 function hoverOnField(report: CountedRequest, offset: number, document: Document): Hover | undefined {
   const at = { start: offset, end: offset };
   const { modelNode: model, fields } = report.request;
-  if (model && covers({ start: model.keyStart, end: model.end }, at)) {
-    const { summary } = report.outcome();
-    const rest = [formatTokens(summary), ...describeUsage(summary)].join(' · ');
-    return {
-      range: { start: model.keyStart, end: model.end },
-      lead: `Counted with ${summary.model.label}`,
-      rest,
-      note: summary.model.reason,
-    };
-  }
+  const modelField = model && { start: model.keyStart, end: model.end };
+  if (modelField && covers(modelField, at)) return hoverOnRequest(report, modelField);
   const field = fields.find((value) => value.key !== undefined && covers(headOf(value), at));
   if (!field) return undefined;
   const tokens = tokensWithin(report, field, document.text);
@@ -84,10 +93,16 @@ export function hintsIn(document: Document, range: Range): Hint[] {
   const { summary, error } = document.status();
   if (!summary || error) return [];
   const hints: Hint[] = [];
+  const standIns = new Map<number, number>();
 
   function visit(row: Row, nested: boolean): void {
     if (hints.length >= MAX_HINTS || (row.range && !overlaps(row.range, range))) return;
     const hinted = row.kind === 'section' || (HINTED.includes(row.kind) && !(nested && row.kind === 'call'));
+    if (hinted && row.kind !== 'section' && isStandIn(document, row.range!)) {
+      const { start } = row.range!;
+      standIns.set(start, (standIns.get(start) ?? 0) + row.tokens);
+      return;
+    }
     if (hinted) {
       const { start } = row.range!;
       const opensObject = document.text.slice(start, start + 1) === '{';
@@ -101,11 +116,13 @@ export function hintsIn(document: Document, range: Range): Hint[] {
 
   if (document.type === 'markdown') visit(document.treeAt(0)!, false);
   for (const report of document.counter!.requestsIn(range)) {
-    if (summary.kind === 'dataset')
-      hints.push({ offset: report.request.node.start, tokens: report.total, isTotal: true });
-    visit(report.tree, false);
+    const { node } = report.request;
+    const isElsewhere = isStandIn(document, node);
+    if (summary.kind === 'dataset' || isElsewhere)
+      hints.push({ offset: node.start, tokens: report.total, isTotal: true });
+    if (!isElsewhere) visit(report.tree, false);
   }
-  return hints;
+  return [...hints, ...Array.from(standIns, ([offset, tokens]) => ({ offset, tokens }))];
 }
 
 function endOfLine(document: Document, start: number): number {

@@ -1,56 +1,67 @@
 import type { Row } from '../count/report';
 import type { Range } from '../text/chunked-text';
+import { keyOf, printKey, ROOT_KEY, type RowKey } from './open-rows';
 import { preview } from './wording';
 
 export type Order = 'document' | 'heaviest';
 
-/** The part of a tree that a reader has opened: for each open row, how many children to show. */
+/** The part of a tree that a reader has opened: by a row's printed key, how many of its children to show. */
 export interface Opened {
   order: Order;
   rows: Record<string, number>;
 }
 
 /** A row that is ready to be shown. Its id is the path of indexes that leads to it. */
-export interface Line extends Pick<Row, 'kind' | 'label' | 'tokens' | 'group' | 'range' | 'note'> {
+export interface ShownRow extends Pick<Row, 'kind' | 'label' | 'tokens' | 'group' | 'range' | 'note' | 'imageTokens'> {
   id: string;
   preview: string;
   children: number;
+  /** In the tree: what to open it by, and how many of its children are asked for. */
+  key?: RowKey;
+  shown?: number;
 }
 
 export interface Outline {
   total: number;
   /** How many rows the top level has. */
   topRows: number;
+  topShown: number;
   /** The open rows, depth first. */
-  lines: Line[];
+  lines: ShownRow[];
   /** The deepest of them that holds the cursor. */
   marked?: string;
   /** The first things to cut. */
-  largest: Line[];
+  largest: ShownRow[];
   /** What is not counted or left out, and how many such parts there are in all. */
-  omitted: Line[];
+  omitted: ShownRow[];
   omittedCount: number;
 }
 
 export const ROOT = '';
 export const PAGE = 100;
+/** Up to this many top rows start open. */
+const FEW = 8;
 const LARGEST = 5;
 const OMITTED = 50;
 
-/** What to show of a tree. The work depends on the rows shown; the others are only glanced at. */
+/** What to show of a tree. The work depends on the rows shown; the others are surveyed once for each tree. */
 export function outlineOf(root: Row, opened: Opened, cursor: number): Outline {
   const cursorPath = pathTo(root, cursor);
   const outline: Outline = {
     total: root.tokens,
     topRows: root.children.length,
+    topShown: opened.rows[printKey(ROOT_KEY)] ?? PAGE,
     lines: [],
-    largest: [],
-    omitted: [],
-    omittedCount: 0,
+    ...surveyOf(root),
   };
 
-  function addChildren(parent: Row, parentId: string, depth: number, onCursorPath: boolean): void {
-    const limit = opened.rows[parentId] ?? (parentId === ROOT ? PAGE : 0);
+  function addChildren(
+    parent: Row,
+    place: Required<Pick<ShownRow, 'id' | 'key' | 'shown'>>,
+    depth: number,
+    onCursorPath: boolean,
+  ): void {
+    const limit = place.shown;
     if (limit === 0) return;
     const { children } = parent;
     const shown =
@@ -60,26 +71,52 @@ export function outlineOf(root: Row, opened: Opened, cursor: number): Outline {
     const atCursor = onCursorPath ? cursorPath[depth] : undefined;
     if (atCursor !== undefined && !shown.includes(atCursor)) shown.push(atCursor);
     for (const index of shown) {
-      const line = lineOf(children[index]!, childId(parentId, index));
+      const key = keyOf(children, index, place.key);
+      const unasked = depth === 0 && children.length <= FEW ? PAGE : 0;
+      const line = {
+        ...shownRowOf(children[index]!, childId(place.id, index)),
+        key,
+        shown: opened.rows[printKey(key)] ?? unasked,
+      };
       outline.lines.push(line);
       if (index === atCursor) outline.marked = line.id;
-      addChildren(children[index]!, line.id, depth + 1, index === atCursor);
+      addChildren(children[index]!, line, depth + 1, index === atCursor);
     }
   }
-  addChildren(root, ROOT, 0, true);
+  addChildren(root, { id: ROOT, key: ROOT_KEY, shown: outline.topShown }, 0, true);
 
-  const cuttable: Row[] = [];
-  (function survey({ children }: Row): void {
-    for (const row of children) {
-      if (row.note && outline.omittedCount++ < OMITTED)
-        outline.omitted.push(lineOf(row, `omitted.${outline.omittedCount}`));
-      if (isCuttable(row)) cuttable.push(row);
-      if (row.children.length > 0) survey(row);
-    }
-  })(root);
-  if (cuttable.length > LARGEST)
-    outline.largest = heaviest(cuttable, LARGEST).map((index) => lineOf(cuttable[index]!, `largest.${index}`));
   return outline;
+}
+
+type Survey = Pick<Outline, 'largest' | 'omitted' | 'omittedCount'>;
+
+const surveys = new WeakMap<Row, Survey>();
+
+function surveyOf(root: Row): Survey {
+  if (!surveys.has(root)) {
+    const omitted = rowsUnder(root, ({ note }) => Boolean(note));
+    surveys.set(root, {
+      largest: largestParts(root).map((row, index) => shownRowOf(row, `largest.${index}`)),
+      omitted: omitted.slice(0, OMITTED).map((row, index) => shownRowOf(row, `omitted.${index}`)),
+      omittedCount: omitted.length,
+    });
+  }
+  return surveys.get(root)!;
+}
+
+/** The first things to cut. A tree of so few parts that the list would repeat it has none. */
+function largestParts(root: Row): Row[] {
+  const cuttable = rowsUnder(root, isCuttable);
+  return cuttable.length > LARGEST ? heaviest(cuttable, LARGEST).map((index) => cuttable[index]!) : [];
+}
+
+/** The rows of a tree that pass a test, depth first. */
+export function rowsUnder({ children }: Row, passes: (row: Row) => boolean, found: Row[] = []): Row[] {
+  for (const row of children) {
+    if (passes(row)) found.push(row);
+    if (row.children.length > 0) rowsUnder(row, passes, found);
+  }
+  return found;
 }
 
 function childId(parentId: string, index: number): string {
@@ -96,16 +133,24 @@ function isCuttable({ kind, children, tokens }: Row): boolean {
   );
 }
 
-function lineOf({ kind, label, tokens, group, range, note, text = '', children }: Row, id: string): Line {
+export function labelOf(label: string): string {
+  return preview(label, 80);
+}
+
+function shownRowOf(
+  { kind, label, tokens, group, range, note, imageTokens, text = '', children }: Row,
+  id: string,
+): ShownRow {
   const place = range && { start: range.start, end: range.end };
   return {
     id,
     kind,
-    label: preview(label, 80),
+    label: labelOf(label),
     tokens,
     group,
     range: place,
     note,
+    imageTokens,
     preview: preview(text, 140),
     children: children.length,
   };

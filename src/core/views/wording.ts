@@ -1,4 +1,4 @@
-import { isExact } from '../basis';
+import { type Basis, isExact } from '../basis';
 import type { Row, Summary } from '../count/report';
 
 // How every surface words a figure. Intl is avoided because starting it slows the command line.
@@ -38,6 +38,35 @@ export function describeUsage({ kind, tokens, model, cost }: Summary): string[] 
     ...(cost === undefined ? [] : [`${formatCost(cost)} as input`]),
   ];
 }
+
+export function describeExcess({ excess, model }: Summary): string | undefined {
+  if (!excess) return undefined;
+  const window = formatCount(model.contextWindow!);
+  return `${plural(excess, 'token')} over the context window of ${window}, any output limit included.`;
+}
+
+/** What a row leaves to the Images group, and would save too if it were removed. */
+export function describeImages({ tokens, imageTokens }: Pick<Row, 'tokens' | 'imageTokens'>): string | undefined {
+  return imageTokens
+    ? `${plural(tokens + imageTokens, 'token')} with its images, which are listed under Images`
+    : undefined;
+}
+
+/** The age of a built-in price, which may since have changed. */
+export function describePriceDate({ cost, model }: Summary): string | undefined {
+  return cost !== undefined && model.pricedOn ? `The price is the list price of ${model.pricedOn}.` : undefined;
+}
+
+export const AS_TEXT = 'No request was found in this file, so its source is counted as plain text.';
+
+/** What a number rests on: its name, and what that means. */
+export const BASIS_WORDS: Record<Basis, [name: string, meaning: string]> = {
+  exact: ['Exact', "The model's own tokenizer counted everything."],
+  reported: ['Reported', "This is the provider's own figure, found in the file."],
+  fitted: ['Fitted', "Counted by rules that reproduce the provider's recorded counts."],
+  partial: ['Partial', 'Something was left out or guessed.'],
+  'stand-in': ['Stand-in', 'Another model counted.'],
+};
 
 /** The start of a text, on one line and without control characters. */
 export function preview(text: string, length: number): string {

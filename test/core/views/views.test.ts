@@ -1,7 +1,7 @@
 import { describe, expect, it, vi } from 'vitest';
+import { SourceText } from '../../../src/core/text/source-text';
 import { hintsIn, hoverAt } from '../../../src/core/views/annotations';
 import { outlineOf } from '../../../src/core/views/outline';
-import { SourceText } from '../../../src/core/text/source-text';
 import { statisticsOf } from '../../../src/core/views/statistics';
 import { allRows, load, open, rowsThatDoNotAddUp, tokensOf } from '../../support/counting';
 import { AGENT_REQUEST, randomFrom, randomText, user } from '../../support/samples';
@@ -37,7 +37,7 @@ it('outlines a page of a long list, with the row of the cursor wherever it is', 
     messages: Array.from({ length: 1000 }, (_, index) => user(`#${index}${' word'.repeat(index % 97)}`)),
   });
   const tree = open(text).treeAt(0);
-  const outline = outlineOf(tree, { order: 'heaviest', rows: { 1: 3 } }, text.indexOf('#500'));
+  const outline = outlineOf(tree, { order: 'heaviest', rows: { '-1/Messages': 3 } }, text.indexOf('#500'));
   expect(outline.lines.filter(({ kind }) => kind === 'message').map(({ id }) => id)).toEqual([
     '1/96',
     '1/193',

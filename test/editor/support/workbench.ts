@@ -96,6 +96,12 @@ class Workbench {
     await this.page.locator('.explorer-folders-view .monaco-list-row').first().waitFor({ timeout: 120_000 });
   }
 
+  /** By the editor's own command, which saves its state first. */
+  async reload() {
+    await Promise.all([this.page.waitForEvent('load'), this.command('Developer: Reload Window')]);
+    await this.page.locator('.tab').first().waitFor();
+  }
+
   async restart() {
     await this.stop();
     await this.start();
@@ -118,6 +124,17 @@ class Workbench {
 
   row(name) {
     return this.panel.getByRole('treeitem', { name });
+  }
+
+  /** The name of what has the keyboard's focus in the panel; empty if nothing has. */
+  focusedInPanel = () =>
+    this.panel.locator('body').evaluate(({ ownerDocument: page }) => {
+      const focused = page.hasFocus() && page.activeElement !== page.body ? page.activeElement : undefined;
+      return focused?.ariaLabel ?? focused?.textContent ?? '';
+    });
+
+  tab(name) {
+    return this.page.locator('.tab', { hasText: name });
   }
 
   panelText = async () => clean(await this.panel.locator('main').innerText());

@@ -1,0 +1,86 @@
+import type { JsonNode } from '../json/node';
+import type { Range } from '../text/chunked-text';
+
+/** White space and comments, those of `.http` files included. */
+const TRIVIA = /(?:\s+|\/\/.*|#.*|\/\*[^]*?\*\/)*/y;
+/** How a value starts where it is written out, and is no `{{variable}}` or `< file`. */
+const OPENING = /["[]|\{\s*["/#}]/y;
+
+/** A stretch of a document, and the offset at which it starts. */
+export interface Excerpt {
+  text: string;
+  base: number;
+}
+
+/**
+ * What to delete so that JSON loses some of its values, each with its key and its comma. A list or
+ * object that this empties goes too, unless `keepsEmpty`. Comments stay. The result is undefined
+ * where the source does not spell out one of the values.
+ */
+export function cutsFor(root: JsonNode, values: Range[], source: Excerpt, keepsEmpty = false): Range[] | undefined {
+  const wanted = new Set(values.map(({ start, end }) => `${start}-${end}`));
+  const lost = new Map<JsonNode, Set<JsonNode>>();
+
+  function goes(node: JsonNode): boolean {
+    if (node !== root && wanted.delete(`${node.start}-${node.end}`)) return true;
+    const gone = node.children.filter(goes);
+    if (gone.length === 0) return false;
+    if (gone.length === node.children.length && node !== root && !keepsEmpty) return true;
+    lost.set(node, new Set(gone));
+    return false;
+  }
+  goes(root);
+
+  const cuts = [...lost].flatMap(([parent, gone]) => cutsIn(parent, gone, source));
+  return wanted.size === 0 && cuts.every((cut) => cut !== undefined) ? merged(cuts) : undefined;
+}
+
+function cutsIn({ children }: JsonNode, gone: Set<JsonNode>, source: Excerpt): (Range | undefined)[] {
+  const cuts = [...gone].flatMap((node): (Range | undefined)[] => {
+    const start = node.key === undefined ? node.start : node.keyStart;
+    if (!matchAt(OPENING, node.start, source) || !matchAt(OPENING, start, source)) return [undefined];
+    const comma = commaAfter(node, source);
+    if (!comma) return [node === children.at(-1) ? withSpace({ start, end: node.end }, source) : undefined];
+    const hasComment = source.text.slice(node.end - source.base, comma.start - source.base).trim() !== '';
+    return hasComment ? [{ start, end: node.end }, comma] : [withSpace({ start, end: comma.end }, source)];
+  });
+  // The value that becomes the last gives up its comma, unless the list had a trailing one.
+  const last = children.at(-1)!;
+  const lastKept = children.findLast((node) => !gone.has(node));
+  if (lastKept && lastKept !== last && !commaAfter(last, source)) cuts.push(commaAfter(lastKept, source));
+  return cuts;
+}
+
+function commaAfter({ end }: Range, source: Excerpt): Range | undefined {
+  const start = end + matchAt(TRIVIA, end, source)!.length;
+  return source.text[start - source.base] === ',' ? { start, end: start + 1 } : undefined;
+}
+
+/** Widens a cut to its lines if it has them to itself, or else by the spaces on one side. */
+function withSpace({ start, end }: Range, source: Excerpt): Range {
+  const { text, base } = source;
+  let before = start;
+  while (/[ \t]/.test(text.charAt(before - base - 1))) before--;
+  const startsLine = text[before - base - 1] === '\n';
+  const restOfLine = matchAt(/[ \t]*\r?\n/y, end, source);
+  if (startsLine && restOfLine) return { start: before, end: end + restOfLine.length };
+  const isFollowed = !restOfLine && text[end - base - 1] === ',';
+  return startsLine || isFollowed
+    ? { start, end: end + matchAt(/[ \t]*/y, end, source)!.length }
+    : { start: before, end };
+}
+
+function matchAt(pattern: RegExp, offset: number, { text, base }: Excerpt): string | undefined {
+  pattern.lastIndex = offset - base;
+  return pattern.exec(text)?.[0];
+}
+
+function merged(cuts: Range[]): Range[] {
+  const apart: Range[] = [];
+  for (const cut of cuts.sort((a, b) => a.start - b.start)) {
+    const previous = apart.at(-1);
+    if (previous && cut.start <= previous.end) previous.end = Math.max(previous.end, cut.end);
+    else apart.push(cut);
+  }
+  return apart;
+}

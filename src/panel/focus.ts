@@ -1,0 +1,27 @@
+const STOPS = 'button:not([tabindex="-1"]), [role="treeitem"]';
+
+/** Redraws the page. If that moves the focused element it keeps the focus, and if it goes, the one in its place gets it. */
+export function keepingFocus(draw: () => void): void {
+  const focused = document.activeElement as HTMLElement;
+  if (!document.hasFocus() || focused === document.body) return draw();
+  const section = focused.closest('section') ?? document.body;
+  const place = stopsIn(section).indexOf(focused);
+  draw();
+  if (document.activeElement !== document.body) return;
+  const stops = stopsIn(section.isConnected ? section : document.body);
+  (focused.isConnected ? focused : (stops[place] ?? stops.at(-1)))?.focus({ preventScroll: true });
+}
+
+function stopsIn(area: Element): HTMLElement[] {
+  return Array.from(area.querySelectorAll<HTMLElement>(STOPS));
+}
+
+/** The editor drops the page's focus when it moves to another column, and does not bring it back. */
+export function resumeFocusOnReturn(): void {
+  let last: HTMLElement | undefined;
+  document.addEventListener('focusin', ({ target }) => (last = target as HTMLElement));
+  window.addEventListener(
+    'focus',
+    () => document.activeElement === document.body && last?.focus({ preventScroll: true }),
+  );
+}

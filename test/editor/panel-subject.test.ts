@@ -1,0 +1,83 @@
+import { expect, it } from 'vitest';
+import { tokensOf } from '../support/counting';
+import { openEditor } from './support/fixture';
+import { label, line } from './support/texts';
+
+const files = { 'first.json': line('One'), 'second.json': line('Two and some more') };
+const heading = (name) => `${name} Show prompt ${tokensOf(files[name])} tokens`;
+
+it('keeps a file that it covers, also over a reload, until that file is closed', async () => {
+  const editor = await openEditor({ files });
+  const expectSubject = (name) => expect.poll(editor.panelText).toContain(heading(name));
+  await editor.openWithPanel('first.json');
+  await editor.tab('Token Breakdown').click();
+  await editor.reload();
+  await expectSubject('first.json');
+
+  // This opens in the panel's own group.
+  await editor.open('second.json');
+  await editor.tab('Token Breakdown').click();
+  await expectSubject('second.json');
+  await editor.reload();
+  await expectSubject('second.json');
+
+  await editor.command('View: Single Column Editor Layout');
+  await editor.tab('first.json').click();
+  await editor.expectStatus(label(tokensOf(files['first.json'])));
+  await editor.tab('Token Breakdown').click();
+  await expectSubject('first.json');
+  await editor.row(/^user/).click();
+  await editor.page.locator('.monaco-editor.focused[data-uri$="first.json"]').waitFor();
+  await editor.tab('Token Breakdown').click();
+  await editor.tab('first.json').click({ button: 'middle' });
+  await expect.poll(editor.panelText).toContain('Nothing to count');
+});
+
+it('finishes the comparison by model after Settings or another file came between', async () => {
+  const editor = await openEditor({
+    files: { ...files, 'skipped.log': '' },
+    settings: { 'promptscale.files': ['*.json'], 'workbench.editor.useModal': 'off' },
+  });
+  const compared = editor.panel.getByRole('button', { name: /^Inkling, \d+ tokens/ });
+  await editor.openWithPanel('first.json');
+  await compared.waitFor();
+  await editor.command('Preferences: Open Settings (UI)');
+  await editor.page.locator('.settings-editor').waitFor();
+  await editor.tab('Settings').click({ button: 'middle' });
+  await editor.page.locator('.settings-editor').waitFor({ state: 'hidden' });
+  await compared.waitFor();
+
+  await editor.open('skipped.log');
+  await expect.poll(editor.panelText).toContain('This file is not counted');
+  await editor.open('first.json');
+  await compared.waitFor();
+});
+
+it('leads through the walkthrough, button by button', async () => {
+  const editor = await openEditor({ files });
+  async function take(step, button) {
+    await editor.tab(/Welcome|Walkthrough/).click();
+    await editor.page.locator('.getting-started-step', { hasText: step }).click({ position: { x: 80, y: 15 } });
+    await editor.page
+      .locator('.getting-started-step.expanded')
+      .getByRole('button', { name: button, exact: true })
+      .click();
+  }
+  // A new profile opens the editor's own walkthrough first, whichever is asked for.
+  await editor.command('Help: Welcome');
+  await editor.tab(/Welcome|Walkthrough/).waitFor();
+  await editor.command('Welcome: Open Walkthrough');
+  await editor.page.getByPlaceholder('Select a walkthrough').waitFor();
+  await editor.pick('Get Started with Promptscale');
+  await take('Count as you type', 'Open an Example Request');
+  await expect.poll(editor.status).toMatch(/^[\d,]+ tokens · Inkling$/);
+  const [tokens] = (await editor.status()).split(' ');
+
+  await take('See where the tokens go', 'Show Breakdown');
+  await expect.poll(editor.panelText).toContain(`${tokens} tokens Inkling`);
+  await take('Pick your model', 'Select Model');
+  await editor.picks
+    .filter({ hasText: `${tokens} tokens` })
+    .first()
+    .waitFor();
+});
