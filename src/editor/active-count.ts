@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import type { BudgetUse } from '../core/budgets/budget';
-import type { Status } from '../core/count/report';
+import type { Status, Summary } from '../core/count/report';
 import type { ModelEntry } from '../core/models/registry';
 import type { Position } from '../core/text/source-text';
 import { DocumentRefused } from '../worker/client';
@@ -10,12 +10,14 @@ import { type Counts, toPosition, toSpan } from './counts';
 import type { Downloads } from './downloads';
 import { Feature, setContext } from './feature';
 import { isCounted } from './file-settings';
+import { IncludedFiles } from './included-files';
 import { PROMPT_SCHEME, sourceOfPrompt } from './prompt-address';
 import { documentInTab, fileOf, shows, tabsOf } from './tabs';
 
 export type ActiveState =
   | { kind: 'none' | 'excluded' | 'too-large' }
-  | { kind: 'counting' }
+  /** `last` is the same document's count from before the edits that are being counted. */
+  | { kind: 'counting'; last?: Summary }
   | { kind: 'downloading'; model: ModelEntry }
   | { kind: 'refused'; message: string }
   | { kind: 'counted'; document: vscode.TextDocument; version: number; status: Status; budget: BudgetUse[] };
@@ -36,6 +38,7 @@ export class ActiveCount extends Feature {
   private lastEdited: vscode.TextDocument | undefined;
   private selections: readonly vscode.Selection[] = [];
   private slow: NodeJS.Timeout | undefined;
+  private readonly included: IncludedFiles;
   private readonly recount: () => void;
 
   private readonly changed = this.own(new vscode.EventEmitter<ActiveState>());
@@ -47,6 +50,7 @@ export class ActiveCount extends Feature {
     private readonly budgets: Budgets,
   ) {
     super();
+    this.included = this.own(new IncludedFiles(counts));
     this.recount = coalesce(
       () => this.count(),
       (error) => {
@@ -138,12 +142,13 @@ export class ActiveCount extends Feature {
     }
     if (!isCounted(document)) return this.publish({ kind: 'excluded' });
 
-    this.slow ??= setTimeout(() => this.publish({ kind: 'counting' }), SLOW_MS);
+    this.slow ??= setTimeout(() => this.publish({ kind: 'counting', last: lastSummaryOf(this.state) }), SLOW_MS);
     const selected = this.selections.filter(({ isEmpty }) => !isEmpty).map(toSpan);
     const { cursor } = this;
     const status = await this.counts.ask(document, (service, id) => service.status(id, selected, cursor));
     if (!status || document !== this.document) return this.recount();
 
+    this.included.watch(document, status.included);
     for (const entry of status.missing) if (this.downloads.mayFetchUnasked(entry)) void this.downloads.fetch(entry);
     const model = status.missing.find((entry) => this.downloads.isRunning(entry));
     this.publish(
@@ -167,6 +172,10 @@ export class ActiveCount extends Feature {
     if (neededDownload !== this.missing().length > 0) setContext('needsDownload', !neededDownload);
     this.changed.fire(state);
   }
+}
+
+function lastSummaryOf(state: ActiveState): Summary | undefined {
+  return state.kind === 'counted' ? state.status.summary : state.kind === 'counting' ? state.last : undefined;
 }
 
 function isAside({ uri }: { uri: vscode.Uri }): boolean {

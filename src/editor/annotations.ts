@@ -27,6 +27,12 @@ export class Annotations extends Feature implements vscode.HoverProvider, vscode
     this.own(vscode.languages.registerHoverProvider('*', this));
     this.own(vscode.languages.registerInlayHintsProvider('*', this));
     this.own(counts.onDidChange((document) => document ?? this.changed.fire()));
+    // The editor asks again by itself after an edit, but not when an included file changes.
+    this.own(
+      active.onDidChange(
+        (state) => state.kind === 'counted' && state.status.included.length > 0 && this.changed.fire(),
+      ),
+    );
     this.own(active.onDidChange((state) => this.learn(state)));
     this.own(vscode.workspace.onDidCloseTextDocument(({ uri }) => this.hasBreakdown.delete(uri.toString())));
   }

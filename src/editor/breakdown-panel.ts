@@ -36,7 +36,8 @@ export class BreakdownPanel extends Feature {
       (error) => counts.log.error(error as Error),
     );
     this.comparison = this.own(new LiveComparison(counts, this.update));
-    this.own(active.onDidChange(this.update));
+    // A render may be waiting for the busy worker, and the news that it is busy must not wait too.
+    this.own(active.onDidChange(({ kind }) => (kind === 'counting' ? void this.render() : this.update())));
     this.own(
       vscode.workspace.onDidChangeTextDocument(({ document, contentChanges }) => {
         const rows = this.openRows.get(document);
@@ -104,7 +105,10 @@ export class BreakdownPanel extends Feature {
         return entry && this.picker.select(entry);
       }
       case 'command':
-        return PANEL_COMMANDS.includes(message.name) && vscode.commands.executeCommand(`promptscale.${message.name}`);
+        return (
+          PANEL_COMMANDS.includes(message.name) &&
+          vscode.commands.executeCommand(`promptscale.${message.name}`, message.argument)
+        );
     }
   }
 

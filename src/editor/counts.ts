@@ -1,3 +1,4 @@
+import { dirname } from 'node:path';
 import * as vscode from 'vscode';
 import { DEFAULT_MODEL } from '../core/models/catalogue';
 import type { ModelEntry, Registry } from '../core/models/registry';
@@ -116,6 +117,12 @@ export class Counts extends Feature {
     this.changed.fire(undefined);
   }
 
+  /** To be called when a file that a document includes has changed. */
+  refresh(document: vscode.TextDocument): void {
+    this.client.refresh(document.uri.toString());
+    this.changed.fire(document);
+  }
+
   /** To be called when settings or the models on disk have changed. */
   reloadModels(): void {
     this.readSettings();
@@ -183,12 +190,19 @@ export class Counts extends Feature {
       id,
       type: fileTypeOf(document.uri.path, document.languageId),
       preferences: { override, ...(fileModel && (override ? { chosen: override } : preferring(fileModel))) },
+      place: placeOf(document.uri),
       get version(): number {
         return document.version;
       },
       slices: () => slicesOf(document),
     };
   }
+}
+
+/** A document may include files of its workspace or, outside any, of its own folder. */
+function placeOf(uri: vscode.Uri): DocumentHandle['place'] {
+  if (uri.scheme !== 'file') return undefined;
+  return { path: uri.fsPath, root: vscode.workspace.getWorkspaceFolder(uri)?.uri.fsPath ?? dirname(uri.fsPath) };
 }
 
 /** Goes by lines, because `getText` and `positionAt` each work through the whole document at once. */

@@ -26,6 +26,7 @@ const LINKS = {
   showPrompt: 'Show Prompt',
   selectModel: 'Select Model',
   downloadModel: 'Download',
+  addModel: 'Add',
   setHubToken: 'Set Hub Token',
   restartCounter: 'Try Again',
   copyEndpointAddress: 'Copy Address',
@@ -42,6 +43,10 @@ interface Face {
 
 function links(...names: (keyof typeof LINKS)[]): string {
   return names.map((name) => `[${LINKS[name]}](command:promptscale.${name})`).join(' · ');
+}
+
+function addLink(repository: string): string {
+  return `[${LINKS.addModel} ${inMarkdown(repository)}](command:promptscale.addModel?${encodeURIComponent(JSON.stringify([repository]))})`;
 }
 
 export class StatusBar extends Feature {
@@ -100,7 +105,12 @@ export class StatusBar extends Feature {
           ],
         };
       case 'counting':
-        return { text: '$(loading~spin) Counting', tooltip: ['Promptscale is counting this file.'] };
+        return state.last
+          ? {
+              text: `$(loading~spin) ${totalOf(state.last)} (behind)`,
+              tooltip: ['**Behind.** Your last changes are still being counted.'],
+            }
+          : { text: '$(loading~spin) Counting', tooltip: ['Promptscale is counting this file.'] };
       case 'downloading':
         return {
           text: `$(loading~spin) Downloading ${inLabel(state.model.label)}`,
@@ -132,7 +142,7 @@ export class StatusBar extends Feature {
       return { text: `$(error) ${text}`, tooltip: [cause!, ...download, links('selectModel')] };
     }
 
-    const total = `${formatTokens(summary)} · ${inLabel(summary.model.label)}`;
+    const total = totalOf(summary);
     if (cause)
       return {
         text: `$(history) ${total} (out of date)`,
@@ -160,12 +170,17 @@ export class StatusBar extends Feature {
         ...warnings.map((warning) => `**${inMarkdown(warning)}**`),
         ...describe(summary, posix.basename(document.uri.path)),
         ...download,
+        ...(summary.model.addable ? [addLink(summary.model.addable)] : []),
         summary.kind === 'text'
           ? links('showBreakdown', 'selectModel')
           : links('showBreakdown', 'showPrompt', 'selectModel'),
       ],
     };
   }
+}
+
+function totalOf(summary: Summary): string {
+  return `${formatTokens(summary)} · ${inLabel(summary.model.label)}`;
 }
 
 function describe(summary: Summary, name: string): string[] {

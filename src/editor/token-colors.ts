@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
+import type { PromptRun } from '../core/count/prompt-tokens';
 import { lineStartsOf } from '../core/text/source-text';
-import type { TokenRun } from '../core/tokenizer/token-index';
 import type { ActiveCount } from './active-count';
 import { coalesce } from './coalesce';
 import type { Counts } from './counts';
@@ -78,8 +78,13 @@ export class TokenColors extends Feature {
   }
 }
 
-function addShades({ first, start, ends }: TokenRun, places: Places, shades: vscode.DecorationOptions[][]): void {
+function addShades(
+  { first, start, ends, gaps }: PromptRun,
+  places: Places,
+  shades: vscode.DecorationOptions[][],
+): void {
   for (let token = 0, from = start; token < ends.length;) {
+    from = gaps?.[from] ?? from;
     // The tokens of one character all end after it, and cannot be shaded apart.
     let count = 1;
     while (ends[token + count] === ends[token]) count++;

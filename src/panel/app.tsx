@@ -1,6 +1,7 @@
 import type { ComponentChildren, JSX } from 'preact';
 import type { Range } from '../core/text/chunked-text';
 import { describeExcess, formatCount, formatTokens } from '../core/views/wording';
+import { Banner } from './banner';
 import { Comparison } from './comparison';
 import { Dataset } from './dataset';
 import { send } from './host';
@@ -10,7 +11,7 @@ import { SendRow, Shortlist } from './rows';
 import { SummaryHeader } from './summary';
 import { OrderSwitch, Tree } from './tree';
 
-export function App({ subject }: { subject: Subject }): JSX.Element {
+export function App({ subject, isBehind }: { subject: Subject; isBehind: boolean }): JSX.Element {
   switch (subject.kind) {
     case 'none':
       return (
@@ -45,7 +46,7 @@ export function App({ subject }: { subject: Subject }): JSX.Element {
         </Placeholder>
       );
     case 'counted':
-      return <Counted subject={subject} />;
+      return <Counted subject={subject} isBehind={isBehind} />;
   }
 }
 
@@ -76,7 +77,7 @@ function Download({ label, cause, needsToken }: MissingModel): JSX.Element {
   );
 }
 
-function Counted({ subject }: { subject: CountedSubject }): JSX.Element {
+function Counted({ subject, isBehind }: { subject: CountedSubject; isBehind: boolean }): JSX.Element {
   const { id, name, version, overview, order, errorLine, budget, missing, comparison, removal } = subject;
   const { status, outline, size, dataset } = overview;
   const { summary, error, current } = status;
@@ -107,25 +108,8 @@ function Counted({ subject }: { subject: CountedSubject }): JSX.Element {
 
   return (
     <SendRow value={sendRow}>
-      <main class={error ? 'stale' : ''}>
-        <div class="banner" role="status">
-          {error ? (
-            <Notice icon="warning">
-              <b>Out of date.</b> {cause}
-            </Notice>
-          ) : (
-            removal && (
-              <Notice icon={removal.isDone ? 'info' : 'warning'}>
-                {removal.text}{' '}
-                {removal.isDone && (
-                  <button class="link" onClick={() => send({ type: 'undo' })}>
-                    Undo
-                  </button>
-                )}
-              </Notice>
-            )
-          )}
-        </div>
+      <main class={error || isBehind ? 'stale' : ''} aria-busy={isBehind}>
+        <Banner isBehind={isBehind} cause={cause} removal={removal} />
         <SummaryHeader name={name} summary={summary} budget={budget}>
           {current?.excess && <Notice icon="error">The request at the cursor is {describeExcess(current)}</Notice>}
           {missing && (

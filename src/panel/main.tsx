@@ -2,25 +2,23 @@ import { render } from 'preact';
 import { App } from './app';
 import { keepingFocus, resumeFocusOnReturn } from './focus';
 import { save, send } from './host';
-import type { Subject } from './protocol';
+import type { CountedSubject, Subject } from './protocol';
 
 const scrollPositions = new Map<string, number>();
-let shownId: string | undefined;
+let shown: CountedSubject | undefined;
 
-window.addEventListener('message', ({ data: subject }: MessageEvent<Subject>) => {
+window.addEventListener('message', ({ data }: MessageEvent<Subject>) => {
   // While the same document is counted again, its rows stay, and so does the reader's place among them.
-  const isRecounting = subject.kind === 'counting' && shownId !== undefined && subject.id === shownId;
-  document.body.ariaBusy = String(isRecounting);
-  if (isRecounting) return;
-
-  const id = subject.kind === 'counted' ? subject.id : undefined;
-  if (shownId && shownId !== id) scrollPositions.set(shownId, window.scrollY);
-  keepingFocus(() => render(<App subject={subject} />, document.body));
-  if (id && id !== shownId) {
-    window.scrollTo(0, scrollPositions.get(id) ?? 0);
-    save({ id });
+  const isBehind = data.kind === 'counting' && shown !== undefined && data.id === shown.id;
+  const subject = isBehind ? shown! : data;
+  const counted = subject.kind === 'counted' ? subject : undefined;
+  if (shown && shown.id !== counted?.id) scrollPositions.set(shown.id, window.scrollY);
+  keepingFocus(() => render(<App subject={subject} isBehind={isBehind} />, document.body));
+  if (counted && counted.id !== shown?.id) {
+    window.scrollTo(0, scrollPositions.get(counted.id) ?? 0);
+    save({ id: counted.id });
   }
-  shownId = id;
+  shown = counted;
 });
 
 document.addEventListener('keydown', ({ key, ctrlKey, metaKey, shiftKey }) => {
@@ -28,5 +26,5 @@ document.addEventListener('keydown', ({ key, ctrlKey, metaKey, shiftKey }) => {
 });
 
 resumeFocusOnReturn();
-render(<App subject={{ kind: 'counting', id: undefined }} />, document.body);
+render(<App subject={{ kind: 'counting', id: undefined }} isBehind={false} />, document.body);
 send({ type: 'ready' });

@@ -6,9 +6,17 @@ export function Icon({ name }: { name: string }): JSX.Element {
   return <span class={`codicon codicon-${name}`} aria-hidden="true" />;
 }
 
-export function CommandLink({ name, children }: { name: PanelCommand; children: ComponentChildren }): JSX.Element {
+export function CommandLink({
+  name,
+  argument,
+  children,
+}: {
+  name: PanelCommand;
+  argument?: string;
+  children: ComponentChildren;
+}): JSX.Element {
   return (
-    <button class="link" onClick={() => send({ type: 'command', name })}>
+    <button class="link" onClick={() => send({ type: 'command', name, argument })}>
       {children}
     </button>
   );

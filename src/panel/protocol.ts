@@ -11,6 +11,7 @@ export const PANEL_COMMANDS = [
   'showPrompt',
   'downloadModel',
   'setHubToken',
+  'addModel',
   'restartCounter',
   'openExample',
   'toggleTokenColors',
@@ -83,4 +84,4 @@ export type PanelMessage =
   | { type: 'ready' | 'compare' | 'undo' }
   | { type: 'order'; order: Order }
   | { type: 'select-model'; id: string }
-  | { type: 'command'; name: PanelCommand };
+  | { type: 'command'; name: PanelCommand; argument?: string };

@@ -61,6 +61,13 @@ export function SummaryHeader({
           {message}
         </Notice>
       ))}
+      {model.addable && (
+        <Notice icon="info">
+          <CommandLink name="addModel" argument={model.addable}>
+            Add {model.addable}
+          </CommandLink>
+        </Notice>
+      )}
       {summary.asText && <Notice icon="info">{AS_TEXT}</Notice>}
       {notes.map((note) => (
         <Notice key={note} icon="info">

@@ -2,6 +2,7 @@ import type { Budget } from '../core/budgets/budget';
 import { judgeDocument, type Verdict } from '../core/budgets/judge';
 import { Chooser, type Preferences } from '../core/count/chooser';
 import type { CountedRequest } from '../core/count/counted-request';
+import type { PromptRun } from '../core/count/prompt-tokens';
 import type { Status, Summary } from '../core/count/report';
 import { Document } from '../core/document/document';
 import { TextCounter } from '../core/document/text-counter';
@@ -12,7 +13,6 @@ import type { FileType } from '../core/sources/file-type';
 import type { Include } from '../core/sources/source-file';
 import type { Edit, Range } from '../core/text/chunked-text';
 import type { Position, Size } from '../core/text/source-text';
-import type { TokenRun } from '../core/tokenizer/token-index';
 import { type Hint, hintsIn, type Hover, hoverAt } from '../core/views/annotations';
 import { datasetOf, type DatasetView } from '../core/views/dataset';
 import { type Opened, type Outline, outlineOf } from '../core/views/outline';
@@ -154,7 +154,7 @@ export class CountService {
   }
 
   /** The tokens in a range of a text or, given the cursor in a request, of its prompt. */
-  tokensIn(id: string, range: Range, cursor?: Position): TokenRun | undefined {
+  tokensIn(id: string, range: Range, cursor?: Position): PromptRun | undefined {
     const document = this.documentOf(id);
     if (document.status().error) return undefined;
     if (cursor !== undefined) return this.requestAt(id, cursor)?.tokens.tokensIn(range);

@@ -1,6 +1,7 @@
 import { expect, it } from 'vitest';
 import { tokensOf } from '../support/counting';
 import { AGENT_REQUEST, user } from '../support/samples';
+import { folderWith } from '../support/scratch';
 import { tinyModel } from '../support/tiny-model';
 import { openEditor, openHub } from './support/fixture';
 import { label, line, lineOf, pretty } from './support/texts';
@@ -53,4 +54,35 @@ it('says how far a request is over the window, and what an image adds to its mes
   const withImages = `${saved.toLocaleString('en-US')} tokens with its images`;
   expect(await editor.row(new RegExp(`^user.*${withImages}`)).innerText()).toContain('+1,036 in images');
   expect(await (await editor.hoverAt(lineOf(text, 'And here?') - 4, 9)).innerText()).toContain(withImages);
+});
+
+it('marks the last count as behind while a slow one is under way', async () => {
+  const endless =
+    '{% for a in range(9999) %}{% for b in range(9999) %}{% set c = [a, b] | tojson %}{% endfor %}{% endfor %}';
+  const model = folderWith(
+    tinyModel(`{{ messages[0].content }}{% if '!' in messages[0].content %}${endless}{% endif %}`),
+  );
+  // A template's allowance of work grows with the request.
+  const request = JSON.stringify({ messages: Array(1000).fill(user('Hello')) });
+  const editor = await openEditor({ files: { 'slow.json': request }, settings: { 'promptscale.model': model } });
+  await editor.openWithPanel('slow.json');
+  await expect.poll(editor.status).toMatch(/^5 tokens/);
+  await editor.goTo(1, line('Hello').indexOf('Hello') + 1);
+  await Promise.all([
+    expect.poll(editor.status, { interval: 20 }).toMatch(/^5 tokens .* \(behind\)$/),
+    expect.poll(editor.panelText, { interval: 20 }).toMatch(/^Behind\..* 5 tokens/),
+    editor.type('!'),
+  ]);
+});
+
+it('offers to add the repository that a request names', async () => {
+  const files = { 'stranger.json': pretty({ model: 'acme/tiny', messages: [user('Hello')] }) };
+  const editor = await openEditor({ files });
+  const offered = () => editor.page.locator('.quick-input-box input:visible').inputValue();
+  await editor.openWithPanel('stranger.json');
+  await (await editor.tooltip()).getByRole('link', { name: 'Add acme/tiny' }).click();
+  await expect.poll(offered).toBe('acme/tiny');
+  await editor.press('Escape');
+  await editor.panel.getByRole('button', { name: 'Add acme/tiny' }).click();
+  await expect.poll(offered).toBe('acme/tiny');
 });

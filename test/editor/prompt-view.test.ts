@@ -1,7 +1,8 @@
 import { expect, it } from 'vitest';
 import { promptOf, tokensOf } from '../support/counting';
+import { tool, user } from '../support/samples';
 import { openEditor } from './support/fixture';
-import { label, line } from './support/texts';
+import { label, line, pretty } from './support/texts';
 
 const files = {
   'small.json': line('Hello'),
@@ -40,4 +41,15 @@ it('opens once, and comes back with its request', async () => {
   await editor.fromPalette('small.json', /^small\.json(?!\.)/);
   await expect.poll(() => editor.shown(1)).toBe(promptOf(line('Hello')));
   expect(await editor.tab('laid-out').count()).toBe(1);
+});
+
+it('says above a fitted prompt that it is fitted, and dates its price', async () => {
+  const request = pretty({ model: 'gpt-4o', messages: [user('Hello')], tools: [tool('ping')] });
+  const editor = await openEditor({ files: { 'gpt.json': request }, settings });
+  await editor.open('gpt.json');
+  await expect.poll(editor.status).toMatch(/^≈\d+ tokens/);
+  expect(await (await editor.tooltip()).innerText()).toMatch(/list price of \d{4}-\d\d-\d\d[^]*Fitted\./);
+  await editor.command('Promptscale: Show Prompt');
+  await editor.page.locator('.codelens-decoration', { hasText: 'Fitted layout' }).waitFor();
+  expect(await editor.shown(1)).not.toContain('Fitted');
 });

@@ -52,7 +52,8 @@ export function outlineOf(root: Row, opened: Opened, cursor: number): Outline {
     topRows: root.children.length,
     topShown: opened.rows[printKey(ROOT_KEY)] ?? PAGE,
     lines: [],
-    ...surveyOf(root),
+    // The survey lists no sections, so it need not go through them.
+    ...(root.children.at(-1)?.kind === 'section' ? { largest: [], omitted: [], omittedCount: 0 } : surveyOf(root)),
   };
 
   function addChildren(
@@ -175,7 +176,8 @@ export function heaviest(items: { tokens: number }[], limit: number): number[] {
 export function pathTo(root: Row, offset: number): number[] {
   let best: { path: number[]; size: number } | undefined;
   (function search({ children }: Row, path: number[]): void {
-    for (let index = 0; index < children.length; index++) {
+    const [from, to] = children.at(-1)?.kind === 'section' ? sectionAround(children, offset) : [0, children.length];
+    for (let index = from; index < to; index++) {
       const row = children[index]!;
       if (row.range && !holds(row.range, offset, row.kind === 'section')) continue;
       const size = row.range ? row.range.end - row.range.start : Infinity;
@@ -184,6 +186,17 @@ export function pathTo(root: Row, offset: number): number[] {
     }
   })(root, []);
   return best?.path ?? [];
+}
+
+/** Sections follow each other, so only the last to start by an offset can hold it. */
+function sectionAround(sections: Row[], offset: number): [from: number, to: number] {
+  let [from, to] = [0, sections.length];
+  while (to - from > 1) {
+    const middle = (from + to) >> 1;
+    if (sections[middle]!.range!.start <= offset) from = middle;
+    else to = middle;
+  }
+  return [from, to];
 }
 
 /** One section starts where another ends, so only the start belongs to it. */

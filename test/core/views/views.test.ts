@@ -88,3 +88,10 @@ it('describes the sizes in a dataset', () => {
   expect(histogram).toEqual({ width: 5, counts: [4, ...Array(19).fill(5), 1] });
   expect(heaviest[0].label).toBe('Line 99');
 });
+
+it('marks the section of the cursor', () => {
+  const text = Array.from({ length: 9 }, (_, index) => `# Part ${index}\ntext\n`).join('');
+  const tree = open(text, { type: 'markdown' }).treeAt(0);
+  const marks = Array.from(text, (_, offset) => outlineOf(tree, { order: 'document', rows: {} }, offset).marked);
+  expect(marks).toEqual(Array.from(text, (_, offset) => String(Math.floor(offset / (text.length / 9)))));
+});
