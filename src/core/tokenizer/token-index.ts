@@ -3,6 +3,9 @@ import { countCodePoints } from '../text/unicode';
 import { type Context, sliceAtCuts, type Tokenizer } from './tokenizer';
 
 const CHUNK_SIZE = 2048;
+/** A long text is counted sooner in fewer chunks. Those that are edited are then cut to the usual size. */
+const LONG_TEXT = 1 << 17;
+const LONG_CHUNK_SIZE = 8192;
 
 interface Counted {
   tokens: number;
@@ -22,7 +25,9 @@ export class TokenIndex {
     text: string,
     private readonly plain = false,
   ) {
-    this.text = new ChunkedText(text, (whole) => sliceAtCuts(tokenizer, whole, CHUNK_SIZE));
+    this.text = new ChunkedText(text, (whole) =>
+      sliceAtCuts(tokenizer, whole, whole.length < LONG_TEXT ? CHUNK_SIZE : LONG_CHUNK_SIZE),
+    );
   }
 
   edit(edit: Edit): void {

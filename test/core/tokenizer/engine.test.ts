@@ -12,12 +12,13 @@ import { UnsupportedPipeline } from '../../../src/core/tokenizer/split/program';
 import { createSplitter } from '../../../src/core/tokenizer/split/splitter';
 import { createWorkspace } from '../../../src/core/tokenizer/engine/workspace';
 import { AddedTokens } from '../../../src/core/tokenizer/added-tokens';
+import { TokenIndex } from '../../../src/core/tokenizer/token-index';
 import { warmUp } from '../../../src/core/tokenizer/warm-up';
 import { load } from '../../support/counting';
 import { ALL_MODELS, BYTE_LEVEL_JSON, ROOT, sharedModel } from '../../support/paths';
 import { mixedText, randomFrom, randomText } from '../../support/samples';
 import { describeShared } from '../../support/shared';
-import { check, expectConsistent } from './properties';
+import { check, expectConsistent, expectCutsIgnoreWhatPrecedes } from './properties';
 
 const asText = { disallowedSpecial: new Set() };
 
@@ -69,6 +70,18 @@ describe('o200k_base', () => {
 
   it('counts half a surrogate pair as U+FFFD', () => {
     expect(tokenizer.count('cut \ud83d here')).toBe(tokenizer.count('cut \ufffd here'));
+  });
+
+  it('counts a long text after edits as a fresh one', () => {
+    const random = randomFrom(4);
+    let text = randomText(random, 80_000);
+    const index = new TokenIndex(tokenizer, text);
+    for (let round = 0; round < 10; round++) {
+      const start = random(text.length);
+      expect(index.total).toBe(tokenizer.count(text));
+      index.edit({ start, end: start + 1, text: ' x' });
+      text = `${text.slice(0, start)} x${text.slice(start + 1)}`;
+    }
   });
 
   it('reads added tokens only where the model has them', () => {
@@ -181,6 +194,7 @@ describeShared('the pipelines of the models', () => {
     const { tokenizer } = load(sharedModel(name));
     const added = name.includes('kimi') || name === 'inkling' ? ['[EOS]'] : someAddedTokens(jsonOf(name));
     check(mixedText(added), (text) => expectConsistent(tokenizer, text), 120);
+    expectCutsIgnoreWhatPrecedes(tokenizer);
   });
 
   it('takes Unigram input that overflows the library', () => {

@@ -32,7 +32,7 @@ export function expectConsistent(tokenizer, text) {
 }
 
 /** A chunk that an edit leaves alone keeps its count, so that must hold whichever character the cut then follows. */
-function expectCutsIgnoreWhatPrecedes(tokenizer) {
+export function expectCutsIgnoreWhatPrecedes(tokenizer) {
   const characters = [...'a1 .\n的'];
   for (const right of characters.map((character) => `${character}word`)) {
     const lefts = characters.filter((left) => tokenizer.canCut(left + right, 1));
