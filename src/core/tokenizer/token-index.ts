@@ -5,7 +5,7 @@ import { type Context, sliceAtCuts, type Tokenizer } from './tokenizer';
 const CHUNK_SIZE = 2048;
 /** A long text is counted sooner in fewer chunks. Those that are edited are then cut to the usual size. */
 const LONG_TEXT = 1 << 17;
-const LONG_CHUNK_SIZE = 8192;
+const LONG_CHUNK_SIZE = 4096;
 
 interface Counted {
   tokens: number;
