@@ -35,7 +35,7 @@ export async function tallyFile(counter: FileCounter, path: string, options: Tal
   const { summary, document } = tally;
   if (!summary) return tally;
   if (holdsSeveral(summary)) tally.statistics = sizes.statistics();
-  if (parts) tally.parts = holdsSeveral(summary) ? requests : partsOf(document!.treeAt(0), document!.text);
+  if (parts) tally.parts = holdsSeveral(summary) ? requests : partsOf(document?.treeAt(0), document?.text);
   tally.over = judge?.requestsOver();
   return tally;
 }

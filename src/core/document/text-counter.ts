@@ -1,13 +1,26 @@
 import { basisOf } from '../basis';
 import type { Choice } from '../count/chooser';
 import type { CountedRequest } from '../count/counted-request';
-import type { Outcome, Row } from '../count/report';
+import type { Outcome, Row, Summary } from '../count/report';
 import { sectionRows } from '../count/sections';
 import { costOf } from '../models/details';
 import type { ChunkedText, Edit, Range } from '../text/chunked-text';
 import { MarkdownStructure } from '../text/markdown';
 import { TokenIndex } from '../tokenizer/token-index';
 import type { Counter, RequestSize } from './counter';
+
+export function summaryOfText(tokens: number, { info, caveats, notes }: Choice, asText = false): Summary {
+  return {
+    kind: 'text',
+    tokens,
+    model: info,
+    basis: basisOf(caveats),
+    caveats,
+    notes,
+    cost: costOf(tokens, info),
+    asText,
+  };
+}
 
 export class TextCounter implements Counter {
   readonly index: TokenIndex;
@@ -42,21 +55,7 @@ export class TextCounter implements Counter {
   }
 
   outcome(): Outcome {
-    const { info, caveats, notes } = this.choice;
-    const tokens = this.index.total;
-    return {
-      summary: {
-        kind: 'text',
-        tokens,
-        model: info,
-        basis: basisOf(caveats),
-        caveats,
-        notes,
-        cost: costOf(tokens, info),
-        asText: this.asText,
-      },
-      problems: [],
-    };
+    return { summary: summaryOfText(this.index.total, this.choice, this.asText), problems: [] };
   }
 
   tokensOf(range: Range): number {

@@ -6,6 +6,7 @@ import { countRecord, outcomeOf } from '../../core/count/records';
 import type { Summary } from '../../core/count/report';
 import { Totals } from '../../core/count/totals';
 import { Document } from '../../core/document/document';
+import { summaryOfText } from '../../core/document/text-counter';
 import { PromptscaleError } from '../../core/errors';
 import type { Problem } from '../../core/problem';
 import { entriesOf, labelOf } from '../../core/sources/entries';
@@ -15,11 +16,15 @@ import type { Framing } from '../../core/sources/source';
 import { mayBeJson } from '../../core/sources/source-file';
 import { framingOf } from '../../core/sources/table';
 import { lineEndsIn } from '../../core/text/source-text';
+import { TokenizerError } from '../../core/tokenizer/tokenizer';
 import { describeFileError } from '../file-system';
 import { type Ensure, withModels } from '../models/ensure';
 import { statusWithModels } from '../status';
 import { includeFrom } from './include';
 import { MAX_FILE_BYTES, TextReader, tooLarge } from './read-text';
+
+/** A longer text is counted in slices, which bounds the tokenizer's memory. */
+const SHORT_TEXT = 1 << 18;
 
 /** A problem by line and column, both from 1. It has neither if it is about the whole file. */
 export interface Remark extends Pick<Problem, 'severity' | 'message'> {
@@ -32,7 +37,7 @@ export interface FileCount {
   error?: Remark;
   remarks: Remark[];
   binary?: boolean;
-  /** Absent for JSON Lines and lists, whose entries are counted and then forgotten. */
+  /** Absent for a short plain text, and for JSON Lines and lists, whose entries are counted and then forgotten. */
   document?: Document;
 }
 
@@ -61,8 +66,9 @@ export async function countFile(source: string | number, options: FileOptions): 
     return await countOpenFile(new TextReader(descriptor), typeof source === 'string' ? source : '-', options);
   } catch (error) {
     const isOurs = error instanceof PromptscaleError;
-    if (!isOurs && !(error as NodeJS.ErrnoException).syscall) throw error;
-    const message = isOurs ? error.message : `Cannot read the file: ${describeFileError(error)}.`;
+    const isWorded = isOurs || error instanceof TokenizerError;
+    if (!isWorded && !(error as NodeJS.ErrnoException).syscall) throw error;
+    const message = isWorded ? error.message : `Cannot read the file: ${describeFileError(error)}.`;
     return { error: { severity: 'error', message }, remarks: [], binary: isOurs && error.code === 'binary-file' };
   } finally {
     if (descriptor !== undefined && descriptor !== source) closeSync(descriptor);
@@ -81,6 +87,8 @@ async function countOpenFile(reader: TextReader, path: string, options: FileOpti
   if (!reader.isDone && framingOf(text, type) === LINES) return countEntries(linesOf(text, reader), LINES, options);
 
   text += reader.remainder();
+  const isPlain = (type === 'text' || type === 'other') && !mayBeJson(type, text);
+  if (isPlain && text.length <= SHORT_TEXT && !reader.flaw) return countPlain(text, options);
   const framing = framingOf(text, type);
   if (framing) return countEntries(entriesOf(text.slice(framing.opening.length), framing), framing, options);
   const counted = await countDocument(
@@ -89,6 +97,12 @@ async function countOpenFile(reader: TextReader, path: string, options: FileOpti
   );
   if (reader.flaw && !counted.summary?.leftOut) throw reader.flaw;
   return counted;
+}
+
+/** Most files of a folder are these, and making a document of each would add an eighth to its time. */
+async function countPlain(text: string, { chooser, ensure }: FileOptions): Promise<FileCount> {
+  const choice = await withModels(ensure, () => chooser.choose());
+  return { summary: summaryOfText(choice.tokenizer.count(text), choice), remarks: [] };
 }
 
 async function countDocument(document: Document, { chooser, ensure, onRequest }: FileOptions): Promise<FileCount> {
