@@ -20,6 +20,7 @@ export class Reporter {
   status = 0;
   /** A write for each file of a folder would take a sixth of the time. */
   private unwritten = '';
+  private readonly hinted = new Set<string>();
 
   constructor(private readonly options: ReportOptions) {}
 
@@ -38,6 +39,11 @@ export class Reporter {
     } else {
       for (const remark of remarks.length > 0 ? remarks : error ? [error] : [])
         complain(describeRemark(file, remark) + (model ? ` (${model})` : ''));
+    }
+    const addable = summary?.model.addable;
+    if (addable && !json && !this.hinted.has(addable)) {
+      this.hinted.add(addable);
+      tell(`to count with the model that it names, pass --model ${addable}`);
     }
     if (error || summary?.leftOut) this.status = FAILED;
     if (!summary || (max === undefined && maxEach === undefined)) return;

@@ -72,3 +72,23 @@ it('keeps the order and the findings of a folder that two threads share', async 
   expect(lines.map(({ file, tokens }) => [file, tokens])).toEqual(names.map((name, at) => [name, 2000 + (at % 50)]));
   expect([status, stderr]).toEqual([1, expect.stringMatching(/^z\.jsonl:2: .*\n.*1 binary file skipped\.\n$/)]);
 });
+
+it('says how to count with a repository that a request names', async () => {
+  const { stderr } = await count(JSON.stringify({ model: 'acme/tiny', messages: [user('Hi')] }));
+  expect(stderr).toContain('pass --model acme/tiny');
+});
+
+it('prompt takes a JSON Lines file of one line over 1 MiB', async () => {
+  const cwd = folderWith({ 'one.jsonl': example(300_000) });
+  const { status, stdout } = await promptscale(['prompt', 'one.jsonl'], { cwd });
+  expect([status, stdout.includes(words(300_000))]).toEqual([0, true]);
+});
+
+it('gives the cost where a price is known', async () => {
+  const input = JSON.stringify({ messages: [user(words(1000))] });
+  const models = ['--model', 'gpt-4o', '--model', 'inkling'];
+  const [gpt, inkling] = (await count(input, '--json', ...models)).json();
+  expect(gpt.cost).toBeCloseTo((gpt.tokens * 2.5) / 1e6, 8);
+  expect(inkling).not.toHaveProperty('cost');
+  expect((await count(input, ...models)).stdout).toMatch(/GPT-4o .* \$0\.0025\n/);
+});
