@@ -1,36 +1,24 @@
 import { LRUCache } from 'lru-cache';
 import type { Chooser } from '../count/chooser';
 import type { CountedRequest } from '../count/counted-request';
-import { ProblemList } from '../count/problem-list';
 import type { Outcome, Row } from '../count/report';
 import { tokensWithin } from '../count/selection';
-import type { Problem } from '../problem';
 import { readRequest } from '../request/read';
 import type { CountedTurn } from '../sessions/counted-turn';
 import { addedTo, sectionsOf } from '../sessions/pieces';
 import { Session } from '../sessions/session';
 import type { SessionView, Turn } from '../sessions/view';
-import { LogCursor } from '../sources/logs/cursor';
-import type { Log, LogReader } from '../sources/logs/log';
+import type { Log } from '../sources/logs/log';
 import { LogRecord } from '../sources/logs/record';
-import { ReusingParser } from '../sources/logs/reusing-parser';
 import { type ChunkedText, covers, type Edit, type Range } from '../text/chunked-text';
 import type { Counter, RequestSize } from './counter';
 
 /** How many turns on from a line that is not a turn's own are searched for the one that first sent it. */
 const MAX_SEARCHED = 1000;
 
-interface Reading {
-  cursor: LogCursor;
-  read: LogReader;
-  session: Session;
-  /** Why records are left out. */
-  errors: Problem[];
-}
-
 /** A log. What is appended to it is read on its own, and any other edit has all of it read again. */
 export class SessionCounter implements Counter {
-  private reading: Reading | undefined;
+  private read: Session | undefined;
   private viewed: SessionView | undefined;
   private readonly inView = new LRUCache<number, CountedTurn>({ max: 4 });
 
@@ -41,36 +29,20 @@ export class SessionCounter implements Counter {
   ) {}
 
   edit({ start }: Edit): void {
-    const offset = this.reading?.cursor.offset ?? 0;
+    const offset = this.read?.offset ?? 0;
     const spoilsLine =
       this.log.isLines && start <= offset + 1 && /^\r?[^\r\n]/.test(this.text.slice(offset, offset + 2));
-    if (start < offset || spoilsLine) this.reading = undefined;
+    if (start < offset || spoilsLine) this.read = undefined;
     this.viewed = undefined;
     this.inView.clear();
   }
 
   outcome(): Outcome {
-    const { log } = this;
-    const reading = this.reading ?? {
-      cursor: new LogCursor(log),
-      read: log.format.open(),
-      session: new Session(log.format, this.chooser),
-      errors: [],
-    };
+    const session = this.read ?? new Session(this.log, this.chooser);
     // Should a model be missing, nothing half read is left.
-    this.reading = undefined;
-    const { cursor, read, session, errors } = reading;
-    for (const record of cursor.read(this.text.slice(cursor.offset))) {
-      const found = record instanceof LogRecord ? read(record) : undefined;
-      const added = found ? session.add(found.call, readRequest(found.body)) : record instanceof LogRecord || [record];
-      if (Array.isArray(added)) errors.push(added[0]!);
-    }
-    this.reading = reading;
-
-    const list = new ProblemList();
-    const all = cursor.unclosed ? [...errors, cursor.unclosed] : errors;
-    for (const error of all) list.add(error);
-    return list.outcomeWith(session.totals.summary(all.length));
+    this.read = undefined;
+    for (const { call, request } of session.callsIn(this.text.slice(session.offset))) session.add(call, request);
+    return (this.read = session).outcome();
   }
 
   view(): SessionView {
@@ -96,8 +68,7 @@ export class SessionCounter implements Counter {
     if (!counted) {
       const { call } = this.session.records[number - 1]!;
       const { start, end } = call.range;
-      const reread = (): LogRecord =>
-        (LogRecord.parse(this.text.slice(start, end), start, new ReusingParser()) as LogRecord[])[0]!;
+      const reread = (): LogRecord => LogRecord.alone(this.text.slice(start, end), start);
       this.inView.set(number, (counted = this.session.counted(number, readRequest(call.recall(reread)))));
     }
     return counted;
@@ -135,6 +106,6 @@ export class SessionCounter implements Counter {
   }
 
   private get session(): Session {
-    return this.reading!.session;
+    return this.read!;
   }
 }

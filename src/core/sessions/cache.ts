@@ -39,16 +39,13 @@ export function isClaude(model: string | undefined): boolean {
 }
 
 /** What a change before the end of a request costs. */
-export function causeOfBreak({ in: place }: Difference, { path, change }: FirstDifference, model?: string): Cause {
-  const what = `${path}, ${change}.`;
-  if (place === 'model') return { code: 'model', message: `${what} Models share no cache.` };
-  const loss = (lost: string): string => (isClaude(model) ? `${what} ${lost}` : what);
-  if (place === 'tools') return { code: 'tools', message: loss('A change of tools loses the whole cache.') };
-  if (place !== 'settings') return { code: 'content', message: what };
-  return {
-    code: 'setting',
-    message: /^(?:tool_choice|thinking)$/.test(path) ? loss('That loses the cached messages.') : what,
-  };
+export function causeOfBreak({ in: place }: Difference, { path }: FirstDifference, model?: string): Cause {
+  if (place === 'model') return { code: 'model', message: 'Models share no cache.' };
+  const code = place === 'tools' ? 'tools' : place === 'settings' ? 'setting' : 'content';
+  if (isClaude(model) && code === 'tools') return { code, message: 'A change of tools loses the whole cache.' };
+  if (isClaude(model) && code === 'setting' && /^(?:tool_choice|thinking)$/.test(path))
+    return { code, message: `A change of ${path} loses the cached messages.` };
+  return { code, message: 'A cache holds only what comes before a change.' };
 }
 
 /** Why a provider would not store a prefix of this size. `marks` is absent where the file does not show them. */

@@ -1,6 +1,6 @@
 import type { CountedRequest } from '../count/counted-request';
-import type { Tally } from '../count/prompt-tokens';
 import { serverOf } from '../count/request-rows';
+import type { Passage } from '../models/formats/prompt';
 import type { Part } from '../request/part';
 import { textOf } from '../template/python/traced';
 import { heaviest } from '../views/outline';
@@ -27,6 +27,7 @@ interface Load {
 /** Keeps track of what a session's turns carry. A piece is weighed once, when it is first sent. */
 export class Scales {
   private readonly loads = new Map<number, Load>();
+  private readonly weighed = new WeakSet<Passage>();
   /** By id, each call's tool and a preview of its arguments. */
   private readonly calls = new Map<string | undefined, { name: string; about: string }>();
 
@@ -84,7 +85,8 @@ export class Scales {
   }
 
   private weigh(pieces: Piece[], firstTurn: number, counted: CountedRequest): void {
-    const tally: Tally = counted.tally;
+    // A new part can only be in a new passage.
+    const tally = counted.tokens.tally((passage) => !this.weighed.has(passage) && Boolean(this.weighed.add(passage)));
     const tokensOf = (part: Part): number =>
       part.children.reduce(
         (sum, child) => sum + tokensOf(child),

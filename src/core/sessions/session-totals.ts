@@ -8,7 +8,7 @@ import { costOfTurn, tokensOfTurn, type TurnRecord } from './turns';
 
 /** The sum of a session's turns. */
 export class SessionTotals {
-  /** By message, each with the turns that it is about. */
+  /** Each with the turns that it is about. */
   private readonly caveats = new Map<string, { caveat: Caveat; turns: number[] }>();
   private readonly missing = new Map<string, ModelEntry>();
 
@@ -18,9 +18,11 @@ export class SessionTotals {
   remark(turn: number, caveats: Caveat[], { missing = [] }: Choice): void {
     for (const entry of missing) this.missing.set(entry.id, entry);
     for (const caveat of caveats) {
-      if (this.caveats.size < MAX_REMARKS && !this.caveats.has(caveat.message))
-        this.caveats.set(caveat.message, { caveat, turns: [] });
-      this.caveats.get(caveat.message)?.turns.push(turn);
+      // A list of parts grows with the conversation, and the longest says most.
+      const key = caveat.code === 'unread' || caveat.code === 'estimate' ? caveat.code : caveat.message;
+      if (this.caveats.size < MAX_REMARKS && !this.caveats.has(key)) this.caveats.set(key, { caveat, turns: [] });
+      const kept = this.caveats.get(key);
+      if (kept?.turns.push(turn) && caveat.message.length > kept.caveat.message.length) kept.caveat = caveat;
     }
   }
 

@@ -1,54 +1,83 @@
 import { basisOf } from '../basis';
 import type { Choice, Chooser } from '../count/chooser';
 import { CountedRequest, countRequest } from '../count/counted-request';
+import { ProblemList } from '../count/problem-list';
 import { PromptTokens } from '../count/prompt-tokens';
-import type { ModelInfo } from '../count/report';
-import { ModelMissing } from '../models/errors';
+import type { ModelInfo, Outcome } from '../count/report';
 import type { Problem } from '../problem';
+import { readRequest } from '../request/read';
 import type { Request } from '../request/request';
-import type { LogFormat, LoggedCall } from '../sources/logs/log';
-import { causeOfBreak, marksIn } from './cache';
+import { LogCursor } from '../sources/logs/cursor';
+import type { Log, LogFormat, LoggedCall, LogReader } from '../sources/logs/log';
+import { LogRecord } from '../sources/logs/record';
+import { marksIn } from './cache';
 import { CountedTurn, labelOfUnaccounted } from './counted-turn';
-import { breaksPrefix, comparable, describeDifference, firstDifference } from './difference';
+import { comparable } from './difference';
 import { Scales } from './filling';
 import { addedTo } from './pieces';
 import { SessionTotals } from './session-totals';
 import { Threads } from './threads';
-import { shortfallOf, tokensOfTurn, turnOf, type TurnRecord, windowOf } from './turns';
+import { breakBetween, shortfallOf, tokensOfTurn, turnOf, type TurnRecord, windowOf } from './turns';
 import type { SessionView, Turn } from './view';
 
 /** The turns of a log so far. Adding one costs what it adds to the one before, and a glance at each of its messages. */
 export class Session {
   readonly records: TurnRecord[] = [];
-  readonly totals = new SessionTotals(this.records);
+  private readonly totals = new SessionTotals(this.records);
   private readonly threads = new Threads();
   private readonly scales = new Scales();
+  private readonly standIns = new Map<string | undefined, Choice>();
   private readonly models = new Map<Choice, ModelInfo>();
 
+  private readonly format: LogFormat;
+  private readonly cursor: LogCursor;
+  private readonly read: LogReader;
+  /** Why records are left out. */
+  private readonly errors: Problem[] = [];
+
   constructor(
-    private readonly format: LogFormat,
+    log: Log,
     private readonly chooser: Chooser,
-  ) {}
+  ) {
+    this.format = log.format;
+    this.cursor = new LogCursor(log);
+    this.read = log.format.open();
+  }
+
+  /** How far the log has been read. */
+  get offset(): number {
+    return this.cursor.offset;
+  }
+
+  /** Reads on in the log's text from `offset`. Each call is to be added before the next is taken. */
+  *callsIn(text: string): Generator<{ call: LoggedCall; request: Request; record: LogRecord }> {
+    for (const record of this.cursor.read(text)) {
+      if (!(record instanceof LogRecord)) this.errors.push(record);
+      else {
+        const found = this.read(record);
+        if (found) yield { call: found.call, request: readRequest(found.body), record };
+      }
+    }
+  }
 
   /**
-   * Gives our count of the turn, which holds until the next is added, or why it is left out. Throws `ModelMissing`, and
-   * changes nothing, only for a turn with no reported figure.
+   * Gives our count of the turn, which holds until the next is added, or nothing if it is left out. Throws
+   * `ModelMissing` only for a turn with no reported figure.
    */
-  add(call: LoggedCall, request: Request): CountedRequest | Problem[] {
+  add(call: LoggedCall, request: Request): CountedRequest | undefined {
     const choice = this.choose(call, request);
     const now = comparable(request);
     const { thread, followsCompaction } = this.threads.place(call, now);
     const before = thread.last?.request;
     const own = this.count(call, request, choice, thread.last?.tokens);
-    if (!(own instanceof CountedRequest)) return own;
+    if (!(own instanceof CountedRequest)) return void this.errors.push(own[0]!);
 
     const number = this.records.length + 1;
     const previous = thread.lastTurn ? this.records[thread.lastTurn - 1] : undefined;
     this.scales.carry(number, now.sections, own);
     const added = addedTo(before?.sections, now.sections);
     const largest = this.scales.largestOf(added);
-    const difference = before && firstDifference(before, now, own);
-    const first = breaksPrefix(difference) ? describeDifference(difference!, before!, now) : undefined;
+
     const caveats = own.caveats();
     this.records.push({
       number,
@@ -65,13 +94,21 @@ export class Session {
         range: largest.range,
       },
       fresh: call.thread ? added.map(({ part: { node } }) => ({ start: node.start, end: node.end })) : [],
-      broke: first && { cause: causeOfBreak(difference!, first, request.model), range: first.b ?? first.a },
+      broke: before && breakBetween(before, now, own),
       marks: !this.format.unlogged && shortfallOf(call, previous?.call) ? marksIn(request) : undefined,
     });
     this.totals.remark(number, caveats, choice);
     thread.lastTurn = number;
     thread.last = { request: now, tokens: own.tokens };
     return own;
+  }
+
+  outcome(): Outcome {
+    const { unclosed } = this.cursor;
+    const errors = unclosed ? [...this.errors, unclosed] : this.errors;
+    const list = new ProblemList();
+    for (const error of errors) list.add(error);
+    return list.outcomeWith(this.totals.summary(errors.length));
   }
 
   turn(number: number): Turn {
@@ -104,12 +141,9 @@ export class Session {
 
   /** A reported figure needs no model, so any may stand in for its breakdown. */
   private choose({ usage }: LoggedCall, { model }: Request): Choice {
-    try {
-      return this.chooser.choose(model);
-    } catch (error) {
-      if (!(error instanceof ModelMissing) || !usage) throw error;
-      return this.chooser.standInFor(model);
-    }
+    if (!usage) return this.chooser.choose(model);
+    if (!this.standIns.has(model)) this.standIns.set(model, this.chooser.standInFor(model));
+    return this.standIns.get(model)!;
   }
 
   /** A request that we cannot count is still a turn if its figure is reported. */
@@ -122,13 +156,13 @@ export class Session {
     const counted = countRequest(request, choice, tokens);
     if (counted instanceof CountedRequest) {
       const { unlogged } = this.format;
-      if (unlogged && !usage) counted.moreCaveats = [{ code: 'unread', message: `${unlogged} are not logged.` }];
+      if (unlogged && !usage) counted.moreCaveats = [{ code: 'left-out', message: `${unlogged} are not logged.` }];
       return counted;
     }
     if (!usage) return counted;
     const nothing = { ...request, parts: [], images: [], unread: [] };
     const empty = new CountedRequest(nothing, choice, { passages: [] }, new PromptTokens(choice.tokenizer));
-    empty.moreCaveats = [{ code: 'unread', message: `A request cannot be counted. ${counted[0]!.message}` }];
+    empty.moreCaveats = [{ code: 'left-out', message: `A request cannot be counted. ${counted[0]!.message}` }];
     return empty;
   }
 

@@ -1,10 +1,12 @@
 import type { Basis } from '../basis';
+import type { CountedRequest } from '../count/counted-request';
 import type { ModelInfo } from '../count/report';
 import type { LoggedCall } from '../sources/logs/log';
 import type { Range } from '../text/chunked-text';
 import { formatCount } from '../views/wording';
-import { causeOfExpiry, causesOfNoStore, type Marks } from './cache';
+import { causeOfBreak, causeOfExpiry, causesOfNoStore, type Marks } from './cache';
 import { costOfUsage } from './cost';
+import { breaksPrefix, type Comparable, describeDifference, firstDifference } from './difference';
 import type { Cause, Mark, Turn } from './view';
 
 /** What is kept of a turn. Its usage stays with its call, since a later record may still add to that. */
@@ -63,6 +65,15 @@ export function turnOf(record: TurnRecord, unlogged: string | undefined): Turn {
     largest,
     mark: markOf(record, unlogged),
   };
+}
+
+export function breakBetween(before: Comparable, after: Comparable, counted: CountedRequest): TurnRecord['broke'] {
+  const difference = firstDifference(before, after, counted);
+  if (!difference || !breaksPrefix(difference)) return undefined;
+  const first = describeDifference(difference, before, after);
+  const { code, message } = causeOfBreak(difference, first, after.request.model);
+  const cost = code === 'content' ? '' : ` ${message}`;
+  return { cause: { code, message: `${first.path}, ${first.change}.${cost}` }, range: first.b ?? first.a };
 }
 
 /** By how much a call read less from the cache than the one before it had read or written. */

@@ -30,7 +30,7 @@ export const logs: Source = (file) => {
   const known = file.recall<Contents | undefined>(logs);
   if (known) return known.value;
   if (!file.mayBeJson()) return undefined;
-  const isLines = file.type === 'jsonl' || (isLineByLine(file) && !/^\s*\[/.test(file.head()));
+  const isLines = hasRecordLines(file);
   if (!isLines && !EXCHANGE_MARK.test(file.whole()))
     return file.keep(logs, undefined, (edit) => !EXCHANGE_MARK.test(around(file, edit)));
 
@@ -44,6 +44,10 @@ export const logs: Source = (file) => {
     isLines || /[[\]{}"]/.test(file.text.slice(edit.start, edit.end) + edit.text);
   return file.keep(logs, log && { kind: 'log', log }, (edit) => edit.start > end || (!log && !mayMakeCall(edit)));
 };
+
+export function hasRecordLines(file: SourceFile): boolean {
+  return file.mayBeJson() && (file.type === 'jsonl' || (isLineByLine(file) && !/^\s*\[/.test(file.head())));
+}
 
 function around({ text }: SourceFile, { start, end, text: inserted }: Edit): string {
   return text.slice(Math.max(start - NEARBY, 0), start) + inserted + text.slice(end, end + NEARBY);

@@ -14,7 +14,7 @@ export const har: LogFormat = {
 function exchangeIn(entry: JsonNode): Exchange {
   const [request, response] = [entry.get('request'), entry.get('response')];
   return {
-    body: request?.get('postData')?.get('text'),
+    body: textOf(request?.get('postData')),
     address: request?.string('url'),
     status: countIn(response, 'status'),
     time: entry.get('startedDateTime'),
@@ -28,7 +28,7 @@ function textOf(content: JsonNode | undefined): JsonNode | undefined {
   try {
     return nodeAt(text, 'string', new TextDecoder().decode(fromBase64(text.text.replace(/\s/g, ''))));
   } catch {
-    // The turn is then counted as one with no usage.
+    // What is not base64 after all holds nothing that can be read.
     return undefined;
   }
 }

@@ -1,6 +1,6 @@
 import type { JsonNode } from '../../json/node';
 import { errorAt, type Problem } from '../../problem';
-import type { ReusingParser } from './reusing-parser';
+import { ReusingParser } from './reusing-parser';
 
 /** One JSON value of a log. */
 export class LogRecord {
@@ -11,12 +11,23 @@ export class LogRecord {
     private readonly parser: ReusingParser,
   ) {}
 
+  /** A text that is known to be one record. */
+  static alone(text: string, base: number): LogRecord {
+    return (LogRecord.parse(text, base, new ReusingParser()) as LogRecord[])[0]!;
+  }
+
   /** The records in a text that starts at offset `base`, or why it cannot be read. */
   static parse(text: string, base: number, parser: ReusingParser): LogRecord[] | Problem {
     const roots = parser.parse(text, (offset) => base + offset);
     if (Array.isArray(roots)) return roots.map((node) => new LogRecord(node, text, base, parser));
     // The parser's message quotes the text, which may be a header.
     return roots.code === 'bad-json' ? errorAt(roots, roots.code, 'This record is not valid JSON.') : roots;
+  }
+
+  /** The record with nothing in it taken from earlier ones, so that all of it is at its own place. */
+  afresh(): LogRecord {
+    const { start, end } = this.node;
+    return LogRecord.alone(this.text.slice(start - this.base, end - this.base), start);
   }
 
   /** A field's value or, if that is JSON text, the value that it holds. */
