@@ -35,11 +35,14 @@ export class CompiledTokenizer implements Tokenizer {
     this.encoder = new Encoder(this.scheme);
 
     const { normalizers, preparers } = this.scheme;
-    this.rawTokens = new AddedTokens(addedTokens.filter((token) => !token.normalized));
+    const rewrites = [...normalizers, ...preparers];
+    this.marksStart = rewrites.some(({ marksStart }) => marksStart);
+    const raw = addedTokens.filter((token) => !token.normalized);
+    const tokensOnlySplit = !this.marksStart && normalized.length === 0;
+    this.rawTokens = new AddedTokens(tokensOnlySplit ? withoutNeedless(raw, this.scheme) : raw);
     this.normalizedTokens = new AddedTokens(
       normalized.map((token) => ({ ...token, content: rewrite(normalizers, token.content, 'nothing') })),
     );
-    const rewrites = [...normalizers, ...preparers];
     this.plainPasses = [{ tokens: NO_TOKENS, rewrites }];
     this.passes =
       normalized.length === 0
@@ -48,7 +51,6 @@ export class CompiledTokenizer implements Tokenizer {
             { tokens: this.rawTokens, rewrites: normalizers },
             { tokens: this.normalizedTokens, rewrites: preparers },
           ];
-    this.marksStart = rewrites.some(({ marksStart }) => marksStart);
   }
 
   count(text: string, context?: Context): number {
@@ -119,6 +121,15 @@ function schemeOf(tables: Tables, addedTokens: AddedToken[]): Scheme {
     case 'claude':
       return claudeScheme(tables);
   }
+}
+
+/** Gemma adds a token for the line feed. Stopping at each line for it is slow, and the encoder finds the same one. */
+function withoutNeedless(tokens: AddedToken[], scheme: Scheme): AddedToken[] {
+  const isNeedless = ({ content }: AddedToken): boolean =>
+    content.length === 1 &&
+    scheme.isolates?.(content) === true &&
+    tokens.some((token) => token.content === content + content);
+  return tokens.some(({ lstrip, rstrip }) => lstrip || rstrip) ? tokens : tokens.filter((token) => !isNeedless(token));
 }
 
 function rewrite(rewrites: Rewrite[], text: string, before: Before): string {

@@ -1,7 +1,7 @@
 import { advance } from '../../text/unicode';
 import type { AddedToken } from '../added-tokens';
 import type { Before, Rewrite, Scheme } from '../engine/scheme';
-import { packedBytesOf } from '../engine/utf8';
+import { continuesCharacter, packedBytesOf } from '../engine/utf8';
 import type { Workspace } from '../engine/workspace';
 import { METASPACE, type PrependScheme } from '../tokenizer-json';
 import { isSeam, withSeams } from './seams';
@@ -45,6 +45,7 @@ export function byteFallbackScheme(tables: ByteFallbackTables, addedTokens: Adde
   return {
     normalizers,
     preparers,
+    isolates: (character) => breaksAround(breaks, character.charCodeAt(0)),
     createSplitter: (workspace) => withSeams(vocabulary.joins, workspace, createSplitter(breaks, workspace)),
     encode: createPieceEncoder(vocabulary),
     canCut(text, index) {
@@ -69,6 +70,15 @@ function createSplitter(table: Uint8Array, workspace: Workspace): (length: numbe
     ends[count] = length;
     return count + 1;
   };
+}
+
+function breaksAround(breaks: Uint8Array, unit: number): boolean {
+  if (unit >= 0x80 || unit === SPACE_BYTE) return false;
+  for (let other = 0; other < 256; other++) {
+    const breaksAfter = continuesCharacter(other) || breaks[(unit << 8) | other] === 1;
+    if (other !== unit && !(breaksAfter && breaks[(other << 8) | unit] === 1)) return false;
+  }
+  return true;
 }
 
 function bytesAt(text: string, index: number): number {

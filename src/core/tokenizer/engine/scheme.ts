@@ -7,6 +7,8 @@ export interface Scheme {
   normalizers: Rewrite[];
   /** Applied to the text that is left after that. */
   preparers: Rewrite[];
+  /** Whether this character is a token by itself wherever it does not stand beside another of itself. */
+  isolates?(character: string): boolean;
   createSplitter(workspace: Workspace): Splitter;
   /** Where the tokens of a piece end. Nothing but its bytes and its marks may decide that. */
   encode(bytes: Uint8Array, start: number, end: number, marks: number): IntList;
