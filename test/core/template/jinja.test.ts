@@ -57,6 +57,30 @@ it.each([
   expect(() => render(template)).toThrow(LimitError);
 });
 
+describe('a loop that a flag has made idle', () => {
+  const flagged = (body) => `{% set n = namespace(done=false) %}{% for a in range(3) %}${body}{% endfor %}`;
+  const FINISH = '{{ a }}{% set n.done = true %}';
+
+  it.each([
+    [`{% if not n.done %}${FINISH}{% endif %}`, '0'],
+    [`{% if n.done %}{% elif a %}${FINISH}{% else %}-{% endif %}`, '-1'],
+    [`{% if not n.done %}${FINISH}{% else %}.{% endif %}`, '0..'],
+    [`{% if not n.done %}${FINISH}{% endif %};`, '0;;;'],
+    [`{% if not n.done or a == 2 %}${FINISH}{% endif %}`, '02'],
+    [`{% if not n.done or n.turn.last %}{% set n.turn = loop %}${FINISH}{% endif %}`, '02'],
+  ])('gives what every turn would: %s', (body, output) => {
+    expect(render(flagged(body))).toBe(output);
+  });
+
+  it('costs no steps for the turns that are left', () => {
+    const inner = '{% for b in items %}{% if not n.done %}{% set n.done = true %}{% endif %}{% endfor %}';
+    const run = (template) =>
+      new Template(template).render(new Map([['items', Array(10_000).fill(0)]]), { steps: 20_000, length: 10 });
+    expect(run(`{% set n = namespace(done=false) %}${inner}`)).toBe('');
+    expect(() => run(`{% set n = namespace(done=false) %}${inner.replace('not n.done', 'not b')}`)).toThrow(LimitError);
+  });
+});
+
 it('is not stopped by pauses of the whole process', () => {
   let readings = 0;
   const clock = vi.spyOn(Date, 'now').mockImplementation(() => Math.min(readings++, 5) * 3_600_000);

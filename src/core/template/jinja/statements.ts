@@ -5,6 +5,7 @@ import { claim, concat, type Str, TEMPLATE, withoutMarkup } from '../python/trac
 import { isTruthy, tupleOf, Undefined, type Value } from '../python/values';
 import { dictFrom } from './access';
 import { compileCall, compileExpression, compileFilter } from './expressions';
+import { compileIdleness } from './idle';
 import { claimAddition, claimTurn, originOf } from './origins';
 import { Loop, Namespace, type Scope } from './scope';
 import { type Expression, mentions, type Parameter, sizeOfTree, type Statement } from './syntax';
@@ -85,6 +86,11 @@ function compileFor(node: Of<'For'>): Run {
   const conditionCost = sizeOfTree(filtered?.test);
   const assign = compileTarget(node.loopvar);
   const [body, otherwise] = [compileBlock(node.body), compileBlock(node.defaultBlock)];
+  // `loop` changes with each turn, under whatever name the body gives it.
+  const isIdle =
+    node.loopvar.type === 'Identifier' && !mentions(node.body, 'loop')
+      ? compileIdleness(node.body, node.loopvar.value)
+      : undefined;
 
   function scopeFor(item: Value, outer: Scope): Scope {
     spend(4 + conditionCost);
@@ -102,7 +108,7 @@ function compileFor(node: Of<'For'>): Run {
     const outerOrigin = rendering.origin;
     const loop = new Loop(items);
     let output: Str = '';
-    for (let broken = false; !broken && loop.index < items.length; loop.index++) {
+    for (let broken = false; !broken && loop.index < items.length && !isIdle?.(outer); loop.index++) {
       const item = items[loop.index]!;
       const scope = scopeFor(item, outer);
       scope.set('loop', loop);

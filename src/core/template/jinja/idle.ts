@@ -1,0 +1,43 @@
+import { isTruthy } from '../python/values';
+import { compileExpression } from './expressions';
+import type { Scope } from './scope';
+import type { Expression, Statement } from './syntax';
+
+/** Says that a block would do nothing. False may also mean that it cannot tell. */
+export type IsIdle = (scope: Scope) => boolean;
+
+const STEADY_OPERATORS = ['and', 'or', '==', '!='];
+
+/**
+ * Templates that lack `break` set a flag and go on through the list, often once for each message.
+ * When conditions that do not depend on the turn lead to nothing, every later turn does nothing too.
+ */
+export function compileIdleness(nodes: Statement[], item: string): IsIdle | undefined {
+  const checks = nodes.map((node): IsIdle | undefined => {
+    if (node.type !== 'If' || !isSteady(node.test, item)) return undefined;
+    const test = compileExpression(node.test);
+    const [body, otherwise] = [node.body, node.alternate].map((branch) => compileIdleness(branch, item));
+    return (body ?? otherwise) && ((scope): boolean => (isTruthy(test(scope)) ? body : otherwise)?.(scope) ?? false);
+  });
+  return checks.includes(undefined) ? undefined : (scope): boolean => checks.every((check) => check!(scope));
+}
+
+/** Whether an expression has no effect, and does not read the loop's item. */
+function isSteady(node: Expression, item: string): boolean {
+  const all = (...parts: Expression[]): boolean => parts.every((part) => isSteady(part, item));
+  switch (node.type) {
+    case 'StringLiteral':
+    case 'IntegerLiteral':
+      return true;
+    case 'Identifier':
+      return node.value !== item;
+    case 'MemberExpression':
+      return node.computed ? all(node.object, node.property) : all(node.object);
+    case 'UnaryExpression':
+      return all(node.argument);
+    case 'BinaryExpression':
+      return STEADY_OPERATORS.includes(node.operator.value) && all(node.left, node.right);
+    default:
+      return false;
+  }
+}
