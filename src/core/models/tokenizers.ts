@@ -53,20 +53,18 @@ export class Tokenizers {
   pinned(name: PinnedVocabulary, files: ModelFiles): Opened {
     return this.remembered(name, () => {
       const file = fileNameOf(name);
-      if (file === TOKENIZER_JSON) return openJson(files, []);
+      if (file === TOKENIZER_JSON) return openJson(files);
       return openTables(tablesOf(files, file, compileClaudePieces), []);
     });
   }
 
   ofFolder(files: ModelFiles, config: ModelConfig): Opened {
     const name = vocabularyIn(files);
-    const declared = withTokens([...config.addedTokens.values()], config.mentionedTokens);
     if (name) {
       const key = [name, ...CONFIG_FILES].map((file) => files.stampOf(file)).join();
-      return this.remembered(key, () =>
-        name === RANK_FILE ? openRanks(files, config) : openJson(files, declared, prependSchemeOf(files, config)),
-      );
+      return this.remembered(key, () => (name === RANK_FILE ? openRanks(files, config) : openJson(files, config)));
     }
+    const declared = configured([], config);
     // Inkling's config names o200k_base's free ids, and needs no vocabulary of its own.
     if (withTokens(declared, INKLING_TOKENS).length === declared.length) return this.builtIn('o200k_base', declared);
     throw new ModelError(
@@ -99,11 +97,12 @@ function openTables(tables: Tables, addedTokens: AddedToken[]): Opened {
   return { tokenizer: tokenizerOf(tables, addedTokens), addedTokens };
 }
 
-function openJson(files: ModelFiles, declared: AddedToken[], scheme?: PrependScheme): Opened {
+function openJson(files: ModelFiles, config?: ModelConfig): Opened {
+  const scheme = config && prependSchemeOf(files, config);
   const compiled = tablesOf(files, TOKENIZER_JSON, (text): Tables | Opened => {
     const json = JSON.parse(text) as Partial<TokenizerJson> | null;
     if (!json?.model?.vocab) throw new Error('it has no vocabulary');
-    const addedTokens = withTokens(json.added_tokens ?? [], declared);
+    const addedTokens = configured(json.added_tokens ?? [], config);
     return (
       compileTokenizerJson(json as TokenizerJson) ?? {
         tokenizer: new LibraryTokenizer(
@@ -114,7 +113,7 @@ function openJson(files: ModelFiles, declared: AddedToken[], scheme?: PrependSch
     );
   });
   if ('tokenizer' in compiled) return compiled;
-  return openTables(tablesWithScheme(compiled, scheme), withTokens(compiled.addedTokens, declared));
+  return openTables(tablesWithScheme(compiled, scheme), configured(compiled.addedTokens, config));
 }
 
 function prependSchemeOf(files: ModelFiles, { settings }: ModelConfig): PrependScheme | undefined {
@@ -134,6 +133,14 @@ function openRanks(files: ModelFiles, config: ModelConfig): Opened {
       ? undefined
       : "A rank file holds no splitting rules, and Kimi's were assumed for this one.";
   return { tokenizer: new KimiTokenizer(tokenizerOf(tables, addedTokens), caveat), addedTokens };
+}
+
+/** As in transformers, a config adds to a file's tokens, and overrules the options of those that it declares. */
+function configured(own: AddedToken[], config: ModelConfig | undefined): AddedToken[] {
+  if (!config) return own;
+  const declared = new Map(Array.from(config.addedTokens.values(), (token) => [token.content, token]));
+  const overruled = own.map((token) => ({ ...token, ...declared.get(token.content) }));
+  return withTokens(withTokens(overruled, [...declared.values()]), config.mentionedTokens);
 }
 
 function withTokens(own: AddedToken[], more: AddedToken[]): AddedToken[] {

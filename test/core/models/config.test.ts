@@ -50,6 +50,14 @@ it.each([
   expect(load(modelWith(files)).tokenizer.count('a<x>')).toBe(2);
 });
 
+it("lets the config overrule the options of the vocabulary's own token", () => {
+  const model = modelWith({
+    'tokenizer.json': tinyModel('', { added_tokens: [{ content: '<x>', rstrip: false }] })['tokenizer.json'],
+    [CONFIG]: { added_tokens_decoder: { 256: { content: '<x>', rstrip: true } } },
+  });
+  expect(load(model).tokenizer.count('<x>  a')).toBe(2);
+});
+
 it.each([
   ['tokenizer.json', 'version https://git-lfs.github.com/spec/v1\noid sha256:0\n', /tokenizer\.json .*git lfs pull/],
   [CONFIG, '[]', /tokenizer_config\.json .*does not hold an object/],

@@ -57,6 +57,13 @@ export function probeContentForm(role: Role, render: (sample: Conversation, form
   return keepsBoth('joined') || !keepsBoth('one-part') ? 'joined' : 'one-part';
 }
 
+/** Whether a template refuses a call's arguments as an object, and shows by a code fence that it wants JSON text. */
+export function probeArgumentsAsText(render: (sample: Conversation, asText: boolean) => string): boolean {
+  const result = { role: 'tool', content: FIRST, tool_call_id: CALL.id };
+  const sample = sampleOf({ messages: [USER, { role: 'assistant', tool_calls: [CALL] }, result], tools: [TOOL] });
+  return !orNothing(() => render(sample, false)) && /```json\s*\{\}/.test(orNothing(() => render(sample, true)));
+}
+
 /** Templates often write the leading system message outside their loop, where no item owns its wrappers. */
 export function probeSystemWrappers(withTools: boolean, render: (sample: Conversation) => string): Wrappers {
   const tools = withTools ? [TOOL] : [];

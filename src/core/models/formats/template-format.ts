@@ -10,6 +10,7 @@ import { toolsAsTypeScript, withSortedKeys } from './kimi-tools';
 import {
   claimWrappers,
   type ContentForm,
+  probeArgumentsAsText,
   probeContentForm,
   probeSystemWrappers,
   type Wrappers,
@@ -46,6 +47,7 @@ class TemplateFormat {
   private readonly isKimi: boolean;
   private readonly forms = new Map<Role, ContentForm>();
   private readonly wrappers = new Map<boolean, Wrappers>();
+  private takesText: boolean | undefined;
 
   constructor(
     source: string,
@@ -83,6 +85,14 @@ class TemplateFormat {
     return this.forms.get(role)!;
   }
 
+  private argumentsAsText(): boolean {
+    // A tool message's own form waits on this answer, so it is given the user's.
+    const formOf = (role: Role): ContentForm => this.formOf(role === 'tool' ? 'user' : role);
+    return (this.takesText ??=
+      this.isKimi ||
+      probeArgumentsAsText((sample, asText) => this.probe(sample, { formOf, argumentsAsText: () => asText })));
+  }
+
   private wrappersOf(withTools: boolean): Wrappers {
     if (!this.wrappers.has(withTools))
       this.wrappers.set(
@@ -100,7 +110,7 @@ class TemplateFormat {
   private render(conversation: Conversation, given: Variables, limits: Limits, assumed?: Partial<Wants>): Str {
     const wants: Wants = {
       formOf: (role) => this.formOf(role),
-      argumentsAsText: () => this.isKimi,
+      argumentsAsText: () => this.argumentsAsText(),
       ...assumed,
     };
     const { messages, tools } = conversation;
