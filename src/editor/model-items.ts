@@ -31,10 +31,16 @@ export function separator(label: string): Item {
   return { label, kind: vscode.QuickPickItemKind.Separator };
 }
 
-/** Each maker's models under its name, and then those that the user has added. */
+/** Each maker's models under its name. The list is long, so the group in use comes first, then the user's own. */
 export function itemsByMaker(entries: ModelEntry[], facts: Facts): Item[] {
-  const closedFirst = [...entries.filter(({ listing }) => listing), ...entries];
-  const makers = new Set([...closedFirst.flatMap(({ maker }) => maker ?? []), undefined]);
+  const makersOf = (isWanted: (entry: ModelEntry) => unknown): (string | undefined)[] =>
+    entries.filter(isWanted).map(({ maker }) => maker);
+  const makers = new Set([
+    ...makersOf(({ id }) => id === facts.currentId),
+    ...makersOf(({ maker }) => !maker),
+    ...makersOf(({ listing }) => listing),
+    ...makersOf(() => true),
+  ]);
   return [...makers].flatMap((maker) => [
     separator(maker ?? 'added'),
     ...entries.filter((entry) => entry.maker === maker).map((entry) => itemOf(entry, facts)),

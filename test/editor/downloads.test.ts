@@ -5,6 +5,7 @@ import { conformanceLines, readConformance, sharedModel } from '../support/paths
 import { user } from '../support/samples';
 import { describeShared } from '../support/shared';
 import { tinyModel } from '../support/tiny-model';
+import { vocabularyRepositories } from '../support/vocabularies';
 import { openEditor, openHub } from './support/fixture';
 
 const request = (more) => JSON.stringify({ ...more, messages: [user('Hello')] });
@@ -44,6 +45,34 @@ describeShared('DeepSeek V4 Flash from a hub', () => {
     await expect.poll(editor.status).toBe('3 tokens · DeepSeek V4 Flash');
     await editor.open('request.json');
     await expect.poll(editor.status).toBe(`${tokens} tokens · DeepSeek V4 Flash`);
+  });
+});
+
+describeShared('a Claude request', () => {
+  const files = { 'claude.json': request({ model: 'claude-sonnet-4-5-20250929' }) };
+
+  it('is counted and priced once its vocabulary has come, which stays away when it is removed', async () => {
+    const hub = await openHub(vocabularyRepositories(['claude-v3']));
+    const editor = await openEditor({ files, env: hub.env });
+    await editor.open('claude.json');
+    await editor.expectStatus('≈8 tokens · Claude Sonnet 4.5');
+    expect(await (await editor.tooltip()).innerText()).toMatch(/200,000-token context window.*\$0\.000024/s);
+
+    await editor.command('Promptscale: Remove Downloaded Models');
+    await editor.pick("Claude's vocabulary");
+    await editor.press('Enter');
+    await editor.expectStatus(`≈${INKLING}`);
+    await editor.restart();
+    await editor.open('claude.json');
+    await editor.expectStatus(`≈${INKLING}`);
+    expect(hub.requests).toHaveLength(1);
+  });
+
+  it('says offline what is missing', async () => {
+    const editor = await openEditor({ files });
+    await editor.open('claude.json');
+    await editor.expectStatus(`≈${INKLING} (download failed)`);
+    expect(await (await editor.tooltip()).innerText()).toContain("needs Claude's vocabulary for 3 to 4.6");
   });
 });
 

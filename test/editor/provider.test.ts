@@ -2,13 +2,14 @@ import { expect, it, onTestFinished } from 'vitest';
 import { listenOnLoopback } from '../support/hub';
 import { tool, user } from '../support/samples';
 import { openEditor } from './support/fixture';
+import { clean } from './support/workbench';
 
 const request = (more) => JSON.stringify({ ...more, messages: [user('Hello')] });
 
 it('checks a request with a provider, after naming the host', async () => {
   const editor = await openEditor({
     files: {
-      'claude.json': request({ model: 'claude-x', max_tokens: 9, system: 'Be brief.' }),
+      'messages.json': request({ model: 'inkling', max_tokens: 9, system: 'Be brief.' }),
       'chat.json': request({ model: 'gpt-x', tools: [tool('ping')] }),
     },
   });
@@ -23,7 +24,7 @@ it('checks a request with a provider, after naming the host', async () => {
   onTestFinished(provider.stop);
   // A workspace's address must not be used.
   editor.setSettings({ 'promptscale.provider.url': `${provider.address}/workspace/v1/tokenize` });
-  await editor.open('claude.json');
+  await editor.open('messages.json');
   await editor.command('Promptscale: Check with Provider');
   await editor.page.getByText('Provider: Address').waitFor();
   await editor.answer(`${provider.address}/v1/messages/count_tokens`);
@@ -32,13 +33,16 @@ it('checks a request with a provider, after naming the host', async () => {
   await editor.page.getByText(`Send this request to ${new URL(provider.address).host}?`).waitFor();
   expect(received).toEqual([]);
   await editor.page.getByRole('button', { name: 'Send' }).click();
-  await expect.poll(editor.notifications).toMatch(/counts 14 tokens\. Promptscale counts ≈\d+ tokens with Inkling/);
+  const output = async () => clean(await editor.page.locator('.output-view .view-lines').innerText());
+  await expect
+    .poll(output)
+    .toMatch(/counts 14 tokens\. Promptscale counts \d+ tokens with Inkling: .* Not sent, .*max_tokens/);
   expect(received).toEqual([
-    { key: 'secret', body: { model: 'claude-x', system: 'Be brief.', messages: [user('Hello')] } },
+    { key: 'secret', body: { model: 'inkling', system: 'Be brief.', messages: [user('Hello')] } },
   ]);
 
   await editor.open('chat.json');
   await editor.command('Promptscale: Check with Provider');
-  await expect.poll(editor.notifications).toContain('This is a Chat Completions body');
+  await expect.poll(output).toContain('This is a Chat Completions body');
   expect(received).toHaveLength(1);
 });

@@ -167,7 +167,7 @@ it('leaves heavy bodies unread while there is no room for them, and still answer
   let release;
   const released = new Promise((resolve) => (release = resolve));
   hub.sendLarge = (response, data) => void released.then(() => response.end(data));
-  const body = Buffer.from(JSON.stringify({ model: 'hy3', text: 'Hello' }).padEnd(MAX_BODY - 1024));
+  const body = Buffer.from(JSON.stringify({ model: 'hy3', text: 'Hello', user: 'x'.repeat(MAX_BODY - 1024) }));
   const own = await serve([], { ...env, PROMPTSCALE_CACHE: folderWith() });
   onTestFinished(own.stop);
   const headers = { 'x-api-key': KEY, 'content-type': 'application/json' };
@@ -193,7 +193,7 @@ it('gives back the room of heavy bodies whose senders have gone', async () => {
   for (const sending of abandoned) sending.on('error', () => {}).write(Buffer.alloc(200_000, ' '));
   await setTimeout(300);
   for (const sending of abandoned) sending.destroy();
-  expect((await post(TOKENIZE, JSON.stringify(HELLO).padEnd(MAX_BODY))).status).toBe(200);
+  expect((await post(TOKENIZE, { ...HELLO, user: 'x'.repeat(MAX_BODY - 1024) })).status).toBe(200);
 });
 
 it('makes a key when none is given, serves added models, and says when the port is taken', async () => {

@@ -38,6 +38,13 @@ export type PriceList = (listing: Listing) => ModelDetails;
 
 const MAX_REMEMBERED = 512;
 
+const BARE_VOCABULARIES = BUILT_IN_VOCABULARIES.map((vocabulary): ModelEntry => ({
+  id: vocabulary,
+  label: vocabulary,
+  maker: 'OpenAI',
+  source: { kind: 'built-in', vocabulary },
+}));
+
 /** A vocabulary under its own name, which counts text and has no prompt format. */
 export function isBareVocabulary({ id, source }: ModelEntry): boolean {
   return source.kind === 'built-in' && id === source.vocabulary;
@@ -51,14 +58,15 @@ export function filesKeyOf(source: ModelSource): string {
 
 /** The models that have names: the known ones, and those that the user has added. */
 export class Registry {
-  /** The models to offer. Older versions of Claude, GPT and Gemini are not among them, but answer to their names. */
-  readonly entries: ModelEntry[];
   /** Ids, repositories and paths, which must be given whole. */
   private readonly byFullName = new Map<string, ModelEntry>();
   /** Models' own names, which may come with prefixes and suffixes. */
   private readonly byOwnName = new Map<string, ModelEntry>();
   private readonly remembered = new Map<string, ModelEntry | undefined>();
   private readonly details = new Map<string, ModelDetails>();
+  private readonly hosted = CATALOGUE.map((row) => this.addRow(row));
+  private readonly added: ModelEntry[];
+  private offered: ModelEntry[] | undefined;
 
   /** `added` has each of the user's models under the name that the user gave. */
   constructor(
@@ -66,13 +74,8 @@ export class Registry {
     details: RegistrySettings['details'],
     private readonly priceList: PriceList,
   ) {
-    const known = [
-      ...CATALOGUE.map((row) => this.addRow(row)),
-      ...CURRENT_MODELS.map((id) => providerEntry(readName(id))!),
-      ...BUILT_IN_VOCABULARIES.map(bareVocabulary),
-    ];
-    for (const entry of known) this.byFullName.set(entry.id.toLowerCase(), entry);
-    const listed = [...known, ...this.addUsers(added, known)];
+    for (const entry of [...this.hosted, ...BARE_VOCABULARIES]) this.byFullName.set(entry.id.toLowerCase(), entry);
+    this.added = this.addUsers(added);
 
     // What is set under any of a model's own names holds for it. Under a router's name it holds for that name alone.
     const set = Object.entries(details).map(([name, value]) => [name.toLowerCase(), usableDetails(value)] as const);
@@ -83,7 +86,16 @@ export class Registry {
       if (entry && isOwn) this.details.set(entry.id.toLowerCase(), value);
     }
     for (const [name, value] of set) this.details.set(name, value);
-    this.entries = listed.map((entry) => ({ ...entry, ...this.detailsFor([entry.id]) }));
+  }
+
+  /** The models to offer. Older versions of Claude, GPT and Gemini are not among them, but answer to their names. */
+  get entries(): ModelEntry[] {
+    return (this.offered ??= [
+      ...this.hosted,
+      ...CURRENT_MODELS.map((id) => providerEntry(readName(id))!),
+      ...BARE_VOCABULARIES,
+      ...this.added,
+    ].map((entry) => ({ ...entry, ...this.detailsFor([entry.id]) })));
   }
 
   /** The model that a name stands for, in any provider's or router's spelling. */
@@ -136,34 +148,29 @@ export class Registry {
     return { ...entry, isHosted: true };
   }
 
-  private addUsers(added: Map<string, ModelEntry | undefined>, known: ModelEntry[]): ModelEntry[] {
+  private addUsers(added: Map<string, ModelEntry | undefined>): ModelEntry[] {
     const entries: ModelEntry[] = [];
+    const namesakes = new Set<ModelEntry>();
     for (const [name, given] of added) {
       if (!given || this.byFullName.has(given.id.toLowerCase())) continue;
       const entry = { ...given };
       entries.push(entry);
       for (const full of [name, entry.id]) this.byFullName.set(full.toLowerCase(), entry);
       const { dated } = readName(entry.label);
-      if (!this.find(dated)) this.byOwnName.set(dated, entry);
+      const other = this.find(dated);
+      if (other) namesakes.add(entry);
+      else this.byOwnName.set(dated, entry);
+      if (other && !other.maker) namesakes.add(other);
     }
     // Two models of one name are told apart by their owners, or by the folders that hold them.
-    const labels = [...known, ...entries].map(({ label }) => readName(label).dated);
-    const namesakes = entries.filter((entry) => {
-      const { dated } = readName(entry.label);
-      return labels.indexOf(dated) !== labels.lastIndexOf(dated);
-    });
     for (const entry of namesakes) entry.label = entry.id.split(/[\\/]/).slice(-2).join('/');
     return entries;
   }
 }
 
-function bareVocabulary(vocabulary: BuiltInVocabulary): ModelEntry {
-  return { id: vocabulary, label: vocabulary, maker: 'OpenAI', source: { kind: 'built-in', vocabulary } };
-}
-
 function providerEntry(name: Name): ModelEntry | undefined {
   const isVertex = name.prefixes.some((prefix) => prefix.startsWith('vertex') || prefix === 'publishers');
-  const model = providerModel(name.plain, isVertex) ?? providerModel(name.dated, isVertex);
+  const model = providerModel(name.plain, isVertex, name.dated);
   if (!model) return undefined;
   const { id, label, maker, vocabulary } = model;
   const source: ModelSource = isBuiltIn(vocabulary) ? { kind: 'built-in', vocabulary } : { kind: 'pinned', vocabulary };
