@@ -11,7 +11,7 @@ import type { Downloads } from './downloads';
 import { Feature, setContext } from './feature';
 import { isCounted } from './file-settings';
 import { IncludedFiles } from './included-files';
-import { PROMPT_SCHEME, sourceOfPrompt } from './prompt-address';
+import { DIFFERENCE_SCHEME, PROMPT_SCHEME, sourceOfPrompt } from './prompt-address';
 import { documentInTab, fileOf, shows, tabsOf } from './tabs';
 
 export type ActiveState =
@@ -37,6 +37,7 @@ export class ActiveCount extends Feature {
   /** The document whose editor last had the focus. */
   private lastEdited: vscode.TextDocument | undefined;
   private selections: readonly vscode.Selection[] = [];
+  private held: { selection: vscode.Range; cursor: Position } | undefined;
   private slow: NodeJS.Timeout | undefined;
   private readonly included: IncludedFiles;
   private readonly recount: () => void;
@@ -86,7 +87,15 @@ export class ActiveCount extends Feature {
   }
 
   get cursor(): Position {
-    return toPosition(this.selections[0]?.active ?? new vscode.Position(0, 0));
+    const [selection] = this.selections;
+    if (selection && this.held?.selection.isEqual(selection)) return this.held.cursor;
+    return toPosition(selection?.active ?? new vscode.Position(0, 0));
+  }
+
+  /** While this is selected, the cursor is taken to be elsewhere: a part of a transcript stands before its turn's line. */
+  hold(selection: vscode.Range, cursor: Position): void {
+    this.held = { selection, cursor };
+    this.recount();
   }
 
   /** Takes up the subject from before a reload, unless the user has turned to another. */
@@ -111,6 +120,7 @@ export class ActiveCount extends Feature {
     this.selections = editor?.selections ?? (isSame ? this.selections : []);
     if (isSame) return;
     this.document = document;
+    this.held = undefined;
     this.restart();
   }
 
@@ -179,7 +189,7 @@ function lastSummaryOf(state: ActiveState): Summary | undefined {
 }
 
 function isAside({ uri }: { uri: vscode.Uri }): boolean {
-  return uri.scheme === PROMPT_SCHEME || uri.scheme === 'output';
+  return [PROMPT_SCHEME, DIFFERENCE_SCHEME, 'output'].includes(uri.scheme);
 }
 
 async function activeTabIsTooLarge(): Promise<boolean> {

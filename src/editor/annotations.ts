@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { holdsRequests } from '../core/count/report';
 import { fileTypeOf } from '../core/sources/file-type';
 import { formatCount, plural } from '../core/views/wording';
 import type { ActiveCount, ActiveState } from './active-count';
@@ -66,7 +67,7 @@ export class Annotations extends Feature implements vscode.HoverProvider, vscode
   private learn(state: ActiveState): void {
     if (state.kind !== 'counted' || !state.status.summary) return;
     const { uri } = state.document;
-    const has = state.status.summary.breakdown !== undefined || PROMPT_FILE.test(uri.path);
+    const has = holdsRequests(state.status.summary) || PROMPT_FILE.test(uri.path);
     if (this.hasBreakdown.get(uri.toString()) === has) return;
     this.hasBreakdown.set(uri.toString(), has);
     // Over a remote connection the window and this host know a file by different URIs, but by one path.

@@ -1,16 +1,19 @@
 import { posix } from 'node:path';
 import * as vscode from 'vscode';
+import type { Range } from '../core/text/chunked-text';
+import type { Position } from '../core/text/source-text';
 import { OpenRows } from '../core/views/open-rows';
 import type { Order } from '../core/views/outline';
 import { PANEL_COMMANDS, type PanelMessage, type SavedState, type Subject } from '../panel/protocol';
 import type { ActiveCount, CountedState } from './active-count';
 import { coalesce } from './coalesce';
 import { LiveComparison } from './comparison';
-import type { Counts } from './counts';
+import { type Counts, toPosition, toRange } from './counts';
 import { Feature } from './feature';
 import { missingModelOf } from './missing-model';
 import type { ModelPicker } from './model-picker';
 import { pageFor } from './panel-page';
+import type { RequestDifference } from './request-difference';
 import { RowActions } from './row-actions';
 
 const VIEW_TYPE = 'promptscale.breakdown';
@@ -29,6 +32,7 @@ export class BreakdownPanel extends Feature {
     private readonly counts: Counts,
     private readonly active: ActiveCount,
     private readonly picker: ModelPicker,
+    private readonly difference: RequestDifference,
   ) {
     super();
     this.update = coalesce(
@@ -38,6 +42,7 @@ export class BreakdownPanel extends Feature {
     this.comparison = this.own(new LiveComparison(counts, this.update));
     // A render may be waiting for the busy worker, and the news that it is busy must not wait too.
     this.own(active.onDidChange(({ kind }) => (kind === 'counting' ? void this.render() : this.update())));
+    this.own(difference.onDidChangeResult(this.update));
     this.own(
       vscode.workspace.onDidChangeTextDocument(({ document, contentChanges }) => {
         const rows = this.openRows.get(document);
@@ -93,7 +98,22 @@ export class BreakdownPanel extends Feature {
       case 'open':
         return this.rowsOf(document!).set(message.key, message.children);
       case 'reveal':
-        return this.actions?.reveal(document!, message.range, message.focus);
+        return this.reveal(
+          document!,
+          message.range,
+          message.focus,
+          message.subject === undefined ? undefined : toPosition(document!.positionAt(message.subject)),
+        );
+      case 'compare-turns': {
+        const [earlier, later] = message.turns.map(({ label, range }) => ({
+          document: document!,
+          at: toPosition(document!.positionAt(range.start)),
+          label,
+        }));
+        return this.difference.compare(earlier!, later!);
+      }
+      case 'difference':
+        return this.actOnDifference(message.action);
       case 'remove':
         return this.actions?.remove(document!, message.target, cursor);
       case 'undo':
@@ -110,6 +130,20 @@ export class BreakdownPanel extends Feature {
           vscode.commands.executeCommand(`promptscale.${message.name}`, message.argument)
         );
     }
+  }
+
+  private async reveal(document: vscode.TextDocument, range: Range, focus: boolean, subject?: Position): Promise<void> {
+    if (subject) this.active.hold(toRange(document, range), subject);
+    await this.actions?.reveal(document, range, focus);
+  }
+
+  private async actOnDifference(action: 'open' | 'reveal' | 'close'): Promise<void> {
+    const { difference, active } = this;
+    if (action === 'close') return difference.close();
+    if (action === 'open')
+      return difference.openInDiffEditor(active.document && this.actions?.columnBeside(active.document));
+    const place = await difference.place();
+    if (place) await this.reveal(place.request.document, place.range, false, place.request.at);
   }
 
   private rowsOf(document: vscode.TextDocument): OpenRows {
@@ -139,7 +173,8 @@ export class BreakdownPanel extends Feature {
     const opened = { order: this.order, rows: openRows.rows };
     const { cursor } = this.active;
     const overview = await this.counts.tryAsk(document, (service, id) => service.overview(id, opened, cursor));
-    if (!overview || document !== this.active.document) return undefined;
+    const difference = await this.difference.shownWith(document);
+    if (!overview || document !== this.active.document || version !== document.version) return undefined;
 
     const { error } = overview.status;
     return {
@@ -154,6 +189,7 @@ export class BreakdownPanel extends Feature {
       missing: missingModelOf(status, this.active.downloads),
       comparison: this.comparison.of(document, overview.status),
       removal: this.actions?.noticeFor(document),
+      difference,
     };
   }
 }

@@ -50,7 +50,8 @@ export class LiveComparison extends Feature {
   of(document: vscode.TextDocument, { summary, error }: Status): ModelComparison {
     if (this.run?.document !== document || this.run.version !== document.version) {
       this.outdate();
-      const waits = error !== undefined || !summary || summary.tokens > MAX_TOKENS_UNASKED;
+      const waits =
+        error !== undefined || !summary || summary.kind === 'session' || summary.tokens > MAX_TOKENS_UNASKED;
       const models = this.run?.document === document ? this.run.models : [];
       this.run = { document, version: document.version, state: waits ? 'on-request' : 'pending', models };
       if (!waits) this.timer = setTimeout(() => this.start(), DELAY_MS);

@@ -1,11 +1,10 @@
 import * as vscode from 'vscode';
+import { fileTypeOf } from '../core/sources/file-type';
 
-/** Opens a copy of the example request, which the user can edit freely. */
-export async function openExample(extensionUri: vscode.Uri): Promise<void> {
-  const bytes = await vscode.workspace.fs.readFile(
-    vscode.Uri.joinPath(extensionUri, 'media', 'examples', 'agent-request.json'),
-  );
+/** Opens a copy of an example, which the user can edit freely. */
+export async function openExample(extensionUri: vscode.Uri, name: string): Promise<void> {
+  const bytes = await vscode.workspace.fs.readFile(vscode.Uri.joinPath(extensionUri, 'media', 'examples', name));
   await vscode.window.showTextDocument(
-    await vscode.workspace.openTextDocument({ language: 'json', content: new TextDecoder().decode(bytes) }),
+    await vscode.workspace.openTextDocument({ language: fileTypeOf(name), content: new TextDecoder().decode(bytes) }),
   );
 }

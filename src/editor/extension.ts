@@ -13,8 +13,10 @@ import { openExample } from './example';
 import { FileCounts } from './file-counts';
 import { ModelPicker } from './model-picker';
 import { ModelUpkeep } from './model-upkeep';
+import { openSession } from './open-session';
 import { PromptView } from './prompt-view';
 import { ProviderCheck } from './provider-check';
+import { RequestDifference } from './request-difference';
 import { SavedBudgets } from './saved-budgets';
 import { SettingProblems } from './setting-problems';
 import { StatusBar } from './status-bar';
@@ -42,10 +44,13 @@ export function activate(context: vscode.ExtensionContext): void {
   own(new Diagnostics(active, counts));
   own(new SettingProblems(counts, saved));
   own(new Annotations(counts, active));
-  own(new BreakdownPanel(extensionUri, counts, active, picker));
+  own(new BreakdownPanel(extensionUri, counts, active, picker, own(new RequestDifference(counts, active))));
   own(new TokenColors(counts, prompts, active));
   own(new ModelUpkeep(counts, downloads, store));
   own(new FileCounts(worker, store.path, counts, downloads, saved));
   own(new ProviderCheck(context, counts, active));
-  own(vscode.commands.registerCommand('promptscale.openExample', () => openExample(extensionUri)));
+  own(
+    vscode.commands.registerCommand('promptscale.openExample', () => openExample(extensionUri, 'agent-request.json')),
+  );
+  own(vscode.commands.registerCommand('promptscale.openSession', () => openSession(extensionUri)));
 }

@@ -13,6 +13,7 @@ export function pageFor(webview: vscode.Webview, root: vscode.Uri): string {
     <title>Token Breakdown</title>
     <link rel="stylesheet" href="${address('dist', 'codicon.css')}">
     <link rel="stylesheet" href="${address('media', 'panel.css')}">
+    <link rel="stylesheet" href="${address('media', 'session.css')}">
   </head>
   <body><script nonce="${nonce}" src="${address('dist', 'panel.js')}"></script></body>
 </html>`;

@@ -3,6 +3,8 @@ import * as vscode from 'vscode';
 import { loadedDocument } from './tabs';
 
 export const PROMPT_SCHEME = 'promptscale-prompt';
+/** Of the two sides that Compare Requests opens in the diff editor. */
+export const DIFFERENCE_SCHEME = 'promptscale-difference';
 
 /** A prompt's address holds that of its request, so that it finds it again when that is closed and opened. */
 export function promptUri({ uri }: vscode.TextDocument): vscode.Uri {

@@ -56,10 +56,15 @@ export class RowActions {
     this.panel.reveal();
   }
 
+  /** A column other than the panel's, if there is one, and best one that has the document. */
+  columnBeside(document: vscode.TextDocument): vscode.ViewColumn | undefined {
+    const groups = [...tabsOf(document.uri).map(({ group }) => group), ...vscode.window.tabGroups.all];
+    return groups.find(({ viewColumn }) => viewColumn !== this.panel.viewColumn)?.viewColumn;
+  }
+
   /** Shows a document where it covers the panel only if there is no other column. */
   private show(document: vscode.TextDocument, focus: boolean): Thenable<vscode.TextEditor> {
-    const groups = [...tabsOf(document.uri).map(({ group }) => group), ...vscode.window.tabGroups.all];
-    const beside = groups.find(({ viewColumn }) => viewColumn !== this.panel.viewColumn)?.viewColumn;
+    const beside = this.columnBeside(document);
     return vscode.window.showTextDocument(document, {
       viewColumn: beside,
       preserveFocus: !focus && beside !== undefined,

@@ -13,6 +13,7 @@ import {
   formatShare,
   formatTokens,
   plural,
+  sessionFigures,
 } from '../core/views/wording';
 import type { ActiveCount, ActiveState, CountedState } from './active-count';
 import type { Downloads } from './downloads';
@@ -149,10 +150,17 @@ export class StatusBar extends Feature {
         tooltip: ['**Out of date.** This is the last good count.', cause],
       };
 
-    const place = document.languageId === 'jsonl' ? `Line ${this.active.cursor.line + 1}` : 'This request';
+    const place = current?.turn
+      ? `Turn ${formatCount(current.turn)}`
+      : document.languageId === 'jsonl'
+        ? `Line ${this.active.cursor.line + 1}`
+        : 'This request';
     const own = current && `${place}: ${formatFigure(current)} of `;
     const overBudget = budget.filter(excessOf).map(describeUse)[0];
-    const share = selected === undefined ? (own ?? '') : `${formatCount(selected)} of `;
+    const share =
+      selected === undefined || (current?.turn && selected === current.tokens)
+        ? (own ?? '')
+        : `${formatCount(selected)} of `;
     const { excess } = current ?? summary;
     const remarks = [
       summary.asText && 'as text',
@@ -192,9 +200,13 @@ function describe(summary: Summary, name: string): string[] {
   const [basis, meaning] = BASIS_WORDS[summary.basis];
   const reason = summary.basis === 'stand-in' ? '' : ` ${inMarkdown(model.reason)}`;
   return [
-    `${inMarkdown(name)}: **${formatTokens(summary)}**${requests ? ` in ${plural(requests, 'request')}` : ''} with ${inMarkdown(model.label)}.${reason}`,
+    `${inMarkdown(name)}: **${formatTokens(summary)}**${requests ? ` in ${plural(requests, kind === 'session' ? 'turn' : 'request')}` : ''} with ${inMarkdown(model.label)}.${reason}`,
     ...(rows.length > 0 ? [['| | | |', '|:--|--:|--:|', ...rows].join('\n')] : []),
-    inMarkdown(describeUsage(summary).join(' · ')),
+    inMarkdown(
+      (kind === 'session' ? sessionFigures(summary).map((figure) => figure.join(' ')) : describeUsage(summary)).join(
+        ' · ',
+      ),
+    ),
     inMarkdown(describePriceDate(summary) ?? ''),
     `**${basis}.** ${meaning}`,
     ...caveats.map(({ message }) => inMarkdown(message)),

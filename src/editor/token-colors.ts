@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import type { PromptRun } from '../core/count/prompt-tokens';
+import { holdsRequests } from '../core/count/report';
 import { lineStartsOf } from '../core/text/source-text';
 import type { ActiveCount } from './active-count';
 import { coalesce } from './coalesce';
@@ -48,7 +49,7 @@ export class TokenColors extends Feature {
     this.command('toggleTokenColors', async () => {
       this.enabled = !this.enabled;
       // A request's tokens are those of its prompt, not of its JSON.
-      const isRequest = active.state.kind === 'counted' && active.state.status.summary?.breakdown;
+      const isRequest = active.state.kind === 'counted' && holdsRequests(active.state.status.summary);
       const showsPrompt = vscode.window.visibleTextEditors.some(
         ({ document }) => sourceOfPrompt(document) === active.document,
       );

@@ -4,10 +4,12 @@ import { describeExcess, formatCount, formatTokens } from '../core/views/wording
 import { Banner } from './banner';
 import { Comparison } from './comparison';
 import { Dataset } from './dataset';
+import { Difference } from './difference';
 import { send } from './host';
 import { CommandLink, Figures, Icon, Notice, Section } from './parts';
 import type { CountedSubject, MissingModel, RowMessage, Subject } from './protocol';
-import { SendRow, Shortlist } from './rows';
+import { IsRecord, SendRow, Shortlist } from './rows';
+import { type RevealIn, SessionTimeline, TurnChanges, WhatFilled } from './session';
 import { SummaryHeader } from './summary';
 import { OrderSwitch, Tree } from './tree';
 
@@ -78,12 +80,13 @@ function Download({ label, cause, needsToken }: MissingModel): JSX.Element {
 }
 
 function Counted({ subject, isBehind }: { subject: CountedSubject; isBehind: boolean }): JSX.Element {
-  const { id, name, version, overview, order, errorLine, budget, missing, comparison, removal } = subject;
-  const { status, outline, size, dataset } = overview;
+  const { id, name, version, overview, order, errorLine, budget, missing, comparison, removal, difference } = subject;
+  const { status, outline, size, dataset, session } = overview;
   const { summary, error, current } = status;
   const sendRow = (message: RowMessage): void => send({ ...message, at: { id, version } });
-  const select = ({ start, end }: Range, focus: boolean): void =>
-    sendRow({ type: 'reveal', range: { start, end }, focus });
+  const select = ({ start, end }: Range, focus: boolean, turn = session?.view.turns[session.chosen - 1]): void =>
+    sendRow({ type: 'reveal', range: { start, end }, focus, subject: turn?.range.start });
+  const revealIn: RevealIn = (turn, range = turn.range, focus = false) => select(range, focus, turn);
   // The rows of a request that is half typed no longer say where their parts are.
   const reveal = (range: Range, focus = false): void => void (error ?? select(range, focus));
 
@@ -108,55 +111,67 @@ function Counted({ subject, isBehind }: { subject: CountedSubject; isBehind: boo
 
   return (
     <SendRow value={sendRow}>
-      <main class={error || isBehind ? 'stale' : ''} aria-busy={isBehind}>
-        <Banner isBehind={isBehind} cause={cause} removal={removal} />
-        <SummaryHeader name={name} summary={summary} budget={budget}>
-          {current?.excess && <Notice icon="error">The request at the cursor is {describeExcess(current)}</Notice>}
-          {missing && (
-            <Notice icon={missing.hasFailed ? 'error' : 'info'}>
-              {missing.hasFailed && <b>The download failed. </b>}
-              <Download {...missing} />
-            </Notice>
+      <IsRecord value={session !== undefined}>
+        <main class={error || isBehind ? 'stale' : ''} aria-busy={isBehind}>
+          <Banner isBehind={isBehind} cause={cause} removal={removal} />
+          <SummaryHeader name={name} summary={summary} budget={budget}>
+            {current?.excess && <Notice icon="error">The request at the cursor is {describeExcess(current)}</Notice>}
+            {missing && (
+              <Notice icon={missing.hasFailed ? 'error' : 'info'}>
+                {missing.hasFailed && <b>The download failed. </b>}
+                <Download {...missing} />
+              </Notice>
+            )}
+          </SummaryHeader>
+          {session && <SessionTimeline summary={summary} session={session} revealIn={revealIn} />}
+          {difference && <Difference {...difference} />}
+          {session && <TurnChanges session={session} revealIn={revealIn} />}
+          {session && <WhatFilled summary={summary} session={session} revealIn={revealIn} />}
+          {size && (
+            <Section title="Text" aside={<CommandLink name="toggleTokenColors">Colour tokens</CommandLink>}>
+              <Figures
+                figures={[
+                  ['Tokens', formatCount(summary.tokens)],
+                  ['Characters', formatCount(size.characters)],
+                  ['Bytes', formatCount(size.bytes)],
+                ]}
+              />
+            </Section>
           )}
-        </SummaryHeader>
-        {size && (
-          <Section title="Text" aside={<CommandLink name="toggleTokenColors">Colour tokens</CommandLink>}>
-            <Figures
-              figures={[
-                ['Tokens', formatCount(summary.tokens)],
-                ['Characters', formatCount(size.characters)],
-                ['Bytes', formatCount(size.bytes)],
-              ]}
-            />
-          </Section>
-        )}
-        {dataset && <Dataset summary={summary} dataset={dataset} reveal={reveal} />}
-        {outline && outline.largest.length > 0 && (
-          <Section title="Largest parts">
-            <Shortlist lines={outline.largest} total={outline.total} reveal={reveal} />
-          </Section>
-        )}
-        {outline && outline.lines.length > 0 && (
-          <Section
-            title={current ? `At the cursor: ${formatTokens(current)}` : size ? 'Sections' : 'Breakdown'}
-            aside={<OrderSwitch order={order} />}
-          >
-            <Tree outline={outline} reveal={reveal} />
-          </Section>
-        )}
-        {outline && outline.omittedCount > 0 && (
-          <Section
-            title="Not counted or left out"
-            aside={
-              outline.omittedCount > outline.omitted.length &&
-              `${outline.omitted.length} of ${formatCount(outline.omittedCount)}`
-            }
-          >
-            <Shortlist lines={outline.omitted} reveal={reveal} />
-          </Section>
-        )}
-        <Comparison {...comparison} currentId={summary.model.id} />
-      </main>
+          {dataset && <Dataset summary={summary} dataset={dataset} reveal={reveal} />}
+          {outline && !session && outline.largest.length > 0 && (
+            <Section title="Largest parts">
+              <Shortlist lines={outline.largest} total={outline.total} reveal={reveal} />
+            </Section>
+          )}
+          {outline && outline.lines.length > 0 && (
+            <Section
+              title={
+                current
+                  ? `${current.turn ? `Turn ${current.turn}` : 'At the cursor'}: ${formatTokens(current)}`
+                  : size
+                    ? 'Sections'
+                    : 'Breakdown'
+              }
+              aside={<OrderSwitch order={order} />}
+            >
+              <Tree outline={outline} reveal={reveal} />
+            </Section>
+          )}
+          {outline && outline.omittedCount > 0 && (
+            <Section
+              title="Not counted or left out"
+              aside={
+                outline.omittedCount > outline.omitted.length &&
+                `${outline.omitted.length} of ${formatCount(outline.omittedCount)}`
+              }
+            >
+              <Shortlist lines={outline.omitted} reveal={reveal} />
+            </Section>
+          )}
+          {!session && <Comparison {...comparison} currentId={summary.model.id} />}
+        </main>
+      </IsRecord>
     </SendRow>
   );
 }

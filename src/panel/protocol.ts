@@ -1,5 +1,6 @@
 import type { BudgetUse } from '../core/budgets/budget';
 import type { Summary } from '../core/count/report';
+import type { Comparison, Turn } from '../core/sessions/view';
 import type { Range } from '../core/text/chunked-text';
 import type { RowKey } from '../core/views/open-rows';
 import type { Order } from '../core/views/outline';
@@ -35,6 +36,13 @@ export interface CountedSubject extends Revision {
   missing: MissingModel | undefined;
   comparison: ModelComparison;
   removal: RemovalNotice | undefined;
+  difference: ShownDifference | undefined;
+}
+
+/** Two requests that the user has compared, the earlier first. */
+export interface ShownDifference {
+  labels: [string, string];
+  comparison: Comparison | undefined;
 }
 
 export interface MissingModel {
@@ -73,15 +81,20 @@ export interface ModelComparison {
 /** What the page keeps over a reload. */
 export type SavedState = Pick<Revision, 'id'>;
 
+export type TurnPlace = Pick<Turn, 'label' | 'range'>;
+
 export type RowMessage =
   /** Shows this many of a row's children; 0 closes it. */
   | { type: 'open'; key: RowKey; children: number }
-  | { type: 'reveal'; range: Range; focus: boolean }
+  /** `subject` is an offset in the request to show meanwhile, for a part that many turns share. */
+  | { type: 'reveal'; range: Range; focus: boolean; subject?: number }
+  | { type: 'compare-turns'; turns: [TurnPlace, TurnPlace] }
   | { type: 'remove'; target: Target };
 
 export type PanelMessage =
   | (RowMessage & { at: Revision })
   | { type: 'ready' | 'compare' | 'undo' }
+  | { type: 'difference'; action: 'open' | 'reveal' | 'close' }
   | { type: 'order'; order: Order }
   | { type: 'select-model'; id: string }
   | { type: 'command'; name: PanelCommand; argument?: string };

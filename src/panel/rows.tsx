@@ -25,7 +25,11 @@ const KIND_ICONS: Partial<Record<ShownRow['kind'], string>> = {
   wrappers: 'json',
   section: 'symbol-numeric',
   request: 'list-flat',
+  unaccounted: 'question',
 };
+/** A log is a record of what was sent, so its rows offer no removal. */
+export const IsRecord = createContext(false);
+
 const ROLE_ICONS: Record<string, string> = { user: 'account', assistant: 'sparkle' };
 
 export function describeRow(line: ShownRow, total: number | undefined): string {
@@ -69,12 +73,13 @@ function isRemovable({ kind, group, range }: ShownRow): boolean {
 /** The keys that every row answers to. The handler says whether it took the key. */
 export function useRowKeys(reveal: Reveal): (event: KeyboardEvent, line: ShownRow) => boolean {
   const remove = useRemove();
+  const isRecord = useContext(IsRecord);
   return (event, line) => {
     const { key, ctrlKey, metaKey, repeat } = event;
     const deletes = key === 'Delete' || (key === 'Backspace' && metaKey);
     if (key === 'Enter' && line.range) reveal(line.range, ctrlKey || metaKey);
     // The next row takes the focus, and a key that is held must not take that one too.
-    else if (deletes && isRemovable(line) && !repeat) remove(line);
+    else if (deletes && !isRecord && isRemovable(line) && !repeat) remove(line);
     else return false;
     event.preventDefault();
     return true;
@@ -84,7 +89,7 @@ export function useRowKeys(reveal: Reveal): (event: KeyboardEvent, line: ShownRo
 /** For the pointer. The keyboard has Delete, so this is no tab stop. */
 export function RemoveButton({ line }: { line: ShownRow }): JSX.Element | null {
   const remove = useRemove();
-  if (!isRemovable(line)) return null;
+  if (useContext(IsRecord) || !isRemovable(line)) return null;
   return (
     <button
       class="remove"
@@ -119,7 +124,7 @@ export function Shortlist({
           <button
             class={`row ${line.group ?? ''}`}
             aria-label={describeRow(line, total)}
-            onClick={({ detail }) => reveal(line.range!, detail > 1)}
+            onClick={({ detail }) => line.range && reveal(line.range, detail > 1)}
             onKeyDown={(event) => void onKeyDown(event, line)}
           >
             <Cells line={line} total={total} />

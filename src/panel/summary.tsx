@@ -10,8 +10,10 @@ import {
   formatCount,
   formatFigure,
   formatShare,
+  plural,
+  sessionFigures,
 } from '../core/views/wording';
-import { CommandLink, Icon, Notice } from './parts';
+import { CommandLink, Figures, Icon, Notice } from './parts';
 
 export function SummaryHeader({
   name,
@@ -31,12 +33,16 @@ export function SummaryHeader({
     <div class="summary">
       <p class="file">
         <span>{name}</span>
-        {breakdown && <CommandLink name="showPrompt">Show prompt</CommandLink>}
+        {kind !== 'text' && <CommandLink name="showPrompt">Show prompt</CommandLink>}
       </p>
       <div class="headline">
-        <h1>
-          <b>{formatFigure(summary)}</b> {tokens === 1 ? 'token' : 'tokens'}
-        </h1>
+        {kind === 'session' ? (
+          <h1>{plural(summary.requests!, 'turn')}</h1>
+        ) : (
+          <h1>
+            <b>{formatFigure(summary)}</b> {tokens === 1 ? 'token' : 'tokens'}
+          </h1>
+        )}
         <span class="model" title={model.reason}>
           <CommandLink name="selectModel">
             {model.label} <Icon name="chevron-down" />
@@ -46,6 +52,11 @@ export function SummaryHeader({
       <p class={excess ? 'usage over' : 'usage'} title={describePriceDate(summary)}>
         {describeUsage(summary).join(' · ')}
       </p>
+      {kind === 'session' && (
+        <div title={describePriceDate(summary)}>
+          <Figures figures={sessionFigures(summary)} />
+        </div>
+      )}
       {breakdown && kind !== 'text' && tokens > 0 && <Bar breakdown={breakdown} total={tokens} />}
       {excess && <Notice icon="error">{excess}</Notice>}
       {budget.map((use) => (

@@ -4,11 +4,15 @@ import { Chooser, type Preferences } from '../core/count/chooser';
 import type { CountedRequest } from '../core/count/counted-request';
 import type { PromptRun } from '../core/count/prompt-tokens';
 import type { Status, Summary } from '../core/count/report';
+import type { RequestSize } from '../core/document/counter';
 import { Document } from '../core/document/document';
 import { TextCounter } from '../core/document/text-counter';
 import { printNode } from '../core/json/node';
 import { promptText } from '../core/models/formats/prompt';
 import type { ModelEntry, RegistrySettings } from '../core/models/registry';
+import { compareRequests } from '../core/sessions/compare';
+import { readableText } from '../core/sessions/readable';
+import type { Comparison } from '../core/sessions/view';
 import type { FileType } from '../core/sources/file-type';
 import type { Include } from '../core/sources/source-file';
 import type { Edit, Range } from '../core/text/chunked-text';
@@ -17,6 +21,8 @@ import { type Hint, hintsIn, type Hover, hoverAt } from '../core/views/annotatio
 import { datasetOf, type DatasetView } from '../core/views/dataset';
 import { type Opened, type Outline, outlineOf } from '../core/views/outline';
 import { type Removal, removalOf, type RemovalRefusal, type Target } from '../core/views/removal';
+import { holdsSeveral } from '../core/views/result';
+import { sessionOf, type SessionOverview } from '../core/views/session';
 import { type FilePlace, includeFrom } from '../node/files/include';
 import type { DiskLoader } from '../node/models/loader';
 import { isOnDisk } from '../node/models/locate';
@@ -32,6 +38,13 @@ export interface Overview {
   outline?: Outline;
   size?: Size;
   dataset?: DatasetView;
+  session?: SessionOverview;
+}
+
+/** A request, by its document and a place in it. */
+export interface RequestAddress {
+  id: string;
+  at: Position;
 }
 
 export interface PositionRange {
@@ -39,6 +52,7 @@ export interface PositionRange {
   end: Position;
 }
 
+const MAX_LISTED = 1000;
 const TOP: Position = { line: 0, character: 0 };
 
 interface Open {
@@ -106,7 +120,8 @@ export class CountService {
       ...status,
       selected:
         selections.length > 0 ? document.tokensOf(selections.map((span) => rangeOf(document, span))) : undefined,
-      current: status.summary?.kind === 'dataset' ? this.requestAt(id, cursor)?.outcome().summary : undefined,
+      current:
+        status.summary && holdsSeveral(status.summary) ? this.requestAt(id, cursor)?.outcome().summary : undefined,
     };
   }
 
@@ -130,6 +145,7 @@ export class CountService {
       outline: tree && outlineOf(tree, opened, offset),
       size: document.counter instanceof TextCounter ? document.text.size() : undefined,
       dataset: datasetOf(document),
+      session: sessionOf(document, offset),
     };
   }
 
@@ -151,6 +167,34 @@ export class CountService {
   request(id: string, cursor: Position): { json: string; summary: Summary } | undefined {
     const report = this.requestAt(id, cursor);
     return report && { json: printNode(report.request.node), summary: report.outcome().summary };
+  }
+
+  /** A document's requests, the one at the cursor first and then those before it. */
+  requests(id: string, cursor: Position): (Pick<RequestSize, 'label' | 'tokens' | 'basis'> & { at: Position })[] {
+    const document = this.documentOf(id);
+    if (!this.requestAt(id, cursor) && document.status().summary?.kind !== 'dataset') return [];
+    const { text, session, counter } = document;
+    const [sizes, offset] = [counter!.sizes(), text.offsetAt(cursor)];
+    const here = session
+      ? session.turnAt(offset).number - 1
+      : Math.max(
+          sizes.findLastIndex(({ start }) => start <= offset),
+          0,
+        );
+    return [...sizes.slice(0, here + 1).reverse(), ...sizes.slice(here + 1)]
+      .slice(0, MAX_LISTED)
+      .map(({ label, tokens, basis, start }) => ({ label, tokens, basis, at: text.positionAt(start) }));
+  }
+
+  compare(...addresses: [earlier: RequestAddress, later: RequestAddress]): Comparison | undefined {
+    const [earlier, later] = addresses.map(({ id, at }) => (this.open.has(id) ? this.requestAt(id, at) : undefined));
+    return earlier && later && compareRequests(earlier, later);
+  }
+
+  /** A request as text in which a difference is easy to see. */
+  readable(id: string, cursor: Position): string | undefined {
+    const counted = this.requestAt(id, cursor);
+    return counted && readableText(counted.request);
   }
 
   /** The tokens in a range of a text or, given the cursor in a request, of its prompt. */

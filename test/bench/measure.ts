@@ -55,6 +55,7 @@ export function bundled(name) {
       entryPoints: [join(__dirname, 'scripts', `${name}.ts`)],
       outfile: bundles[name],
       bundle: true,
+      minifySyntax: true,
       platform: 'node',
       target: 'node20',
       mainFields: ['module', 'main'],

@@ -107,6 +107,11 @@ export interface Report {
   tree: Row;
 }
 
+/** Whether it is of requests, even ones for a plain text, and not of the document's own characters. */
+export function holdsRequests(summary: Summary | undefined): boolean {
+  return summary?.breakdown !== undefined || summary?.kind === 'session';
+}
+
 export function failure(...problems: Problem[]): Outcome {
   return { error: problems[0], problems };
 }

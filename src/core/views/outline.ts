@@ -138,7 +138,7 @@ export function labelOf(label: string): string {
   return preview(label, 80);
 }
 
-function shownRowOf(
+export function shownRowOf(
   { kind, label, tokens, group, range, note, imageTokens, text = '', children }: Row,
   id: string,
 ): ShownRow {

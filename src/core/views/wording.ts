@@ -32,11 +32,23 @@ export function formatCost(cost: number): string {
 
 /** The share of the context window and the cost, as far as they are known. */
 export function describeUsage({ kind, tokens, model, cost }: Summary): string[] {
+  if (kind === 'session') return [];
   const window = kind === 'dataset' ? undefined : model.contextWindow;
   return [
     ...(window ? [`${formatShare(tokens, window)} of the ${formatCount(window)}-token context window`] : []),
     ...(cost === undefined ? [] : [`${formatCost(cost)} as input`]),
   ];
+}
+
+/** A session's headline figures, as far as they are known. */
+export function sessionFigures({ peak = 0, tokens, basis, cached, cost }: Summary): [label: string, value: string][] {
+  const figures: [string, string][] = [
+    ['Peak', formatFigure({ tokens: peak, basis })],
+    ['Total input', formatFigure({ tokens, basis })],
+  ];
+  if (cached !== undefined) figures.push(['Cached', formatShare(cached, tokens)]);
+  if (cost !== undefined) figures.push(['Cost', formatCost(cost)]);
+  return figures;
 }
 
 export function describeExcess({ excess, model }: Summary): string | undefined {

@@ -1,0 +1,58 @@
+import type { JSX } from 'preact';
+import { formatFigure, formatShare } from '../core/views/wording';
+import { send } from './host';
+import { Figures, Notice, Section } from './parts';
+import type { ShownDifference } from './protocol';
+
+/** The result of Compare Requests. */
+export function Difference({ labels, comparison }: ShownDifference): JSX.Element {
+  const close = (
+    <button class="link" onClick={() => send({ type: 'difference', action: 'close' })}>
+      Close
+    </button>
+  );
+  if (!comparison) {
+    return (
+      <Section title="Compared requests" aside={close}>
+        <p class="inset facts">One of the two is no longer a request that can be counted.</p>
+      </Section>
+    );
+  }
+  const { tokens, basis, shared, first, causes } = comparison;
+  return (
+    <Section title="Compared requests" aside={close}>
+      <Figures
+        figures={[
+          [labels[0], formatFigure({ tokens: tokens[0], basis })],
+          [labels[1], formatFigure({ tokens: tokens[1], basis })],
+          ['Shared from the start', `${formatFigure({ tokens: shared, basis })} · ${formatShare(shared, tokens[1])}`],
+        ]}
+      />
+      <div class="inset" role="status">
+        <Notice icon={first && first.kind !== 'appended' ? 'warning' : 'pass'}>
+          {first ? (
+            <>
+              First difference at{' '}
+              <button class="link" onClick={() => send({ type: 'difference', action: 'reveal' })}>
+                {first.path}
+              </button>
+              : {first.change}
+            </>
+          ) : (
+            'The model is sent the same prompt.'
+          )}
+        </Notice>
+        {causes.map(({ message }) => (
+          <Notice key={message} icon="info">
+            {message}
+          </Notice>
+        ))}
+        <p class="facts">
+          <button class="link" onClick={() => send({ type: 'difference', action: 'open' })}>
+            Open in the diff editor
+          </button>
+        </p>
+      </div>
+    </Section>
+  );
+}

@@ -1,0 +1,156 @@
+import type { JSX } from 'preact';
+import { useContext } from 'preact/hooks';
+import type { Summary } from '../core/count/report';
+import type { ToolWeight, Turn, Weight } from '../core/sessions/view';
+import type { Range } from '../core/text/chunked-text';
+import type { ShownRow } from '../core/views/outline';
+import type { SessionOverview } from '../core/views/session';
+import { eventsOf, type SessionEvent } from '../core/views/timeline';
+import { formatCost, formatCount, plural } from '../core/views/wording';
+import { Icon, Notice, Section } from './parts';
+import { SendRow, Shortlist } from './rows';
+import { formatChange, Timeline } from './timeline';
+
+const EVENT_ICONS: Record<SessionEvent['kind'], string> = { jump: 'arrow-up', miss: 'warning', compaction: 'fold' };
+
+/** Selects a range of the log while the panel stays on, or goes to, a turn. */
+export type RevealIn = (turn: Turn, range?: Range, focus?: boolean) => void;
+
+interface SessionProps {
+  summary: Summary;
+  session: SessionOverview;
+  revealIn: RevealIn;
+}
+
+/** How the context grew, and the turns that explain it. */
+export function SessionTimeline({ summary, session: { view, chosen }, revealIn }: SessionProps): JSX.Element {
+  const events = eventsOf(view);
+  return (
+    <section class="session" aria-label="Timeline">
+      <Timeline
+        view={view}
+        events={events}
+        peak={summary.peak ?? 0}
+        chosen={chosen}
+        choose={(turn, focus) => revealIn(turn, turn.range, focus)}
+      />
+      <div class="events">
+        {events.map(({ kind, turn, tokens, text, range }) => (
+          <button
+            key={`${kind} ${turn}`}
+            class={`row ${kind}-event`}
+            aria-current={turn === chosen}
+            onClick={({ detail }) => revealIn(view.turns[turn - 1]!, range, detail > 1)}
+          >
+            <Icon name={EVENT_ICONS[kind]} />
+            <span class="turn">Turn {formatCount(turn)}</span>
+            <span class="name" title={text}>
+              {text}
+            </span>
+            {tokens !== 0 && (
+              <span class="tokens">{kind === 'miss' ? `${formatCount(tokens)} missed` : formatChange(tokens)}</span>
+            )}
+          </button>
+        ))}
+      </div>
+    </section>
+  );
+}
+
+/** What the chosen turn added to the one before it, and why it missed the cache. */
+export function TurnChanges({ session, revealIn }: Omit<SessionProps, 'summary'>): JSX.Element {
+  const { view, chosen, added, addedCount } = session;
+  const turn = view.turns[chosen - 1]!;
+  const { previous, mark, tokens, cacheWritten, output, cost } = turn;
+  const before = previous === undefined ? undefined : view.turns[previous - 1];
+  const sendRow = useContext(SendRow);
+  const facts = [
+    cacheWritten && `${formatCount(cacheWritten)} written to the cache`,
+    output !== undefined && `${formatCount(output)} of output`,
+    cost !== undefined && formatCost(cost),
+    addedCount > added.length && `${added.length} of ${formatCount(addedCount)} parts`,
+  ].filter(Boolean);
+  return (
+    <Section
+      title={`Turn ${formatCount(chosen)} ${before ? 'added' : 'starts with'}`}
+      aside={
+        before && (
+          <button class="link" onClick={() => sendRow({ type: 'compare-turns', turns: [before, turn] })}>
+            Compare with turn {formatCount(before.number)}
+          </button>
+        )
+      }
+    >
+      {mark && (
+        <div class="inset">
+          <Notice icon="warning">{mark.cause.message}</Notice>
+        </div>
+      )}
+      <Shortlist lines={added} total={tokens} reveal={(range, focus) => revealIn(turn, range, focus)} />
+      {facts.length > 0 && <p class="inset facts">{facts.join(' · ')}</p>}
+    </Section>
+  );
+}
+
+/** The heaviest parts and tools, each counted once for every turn that carried it. */
+export function WhatFilled({ summary, session: { view }, revealIn }: SessionProps): JSX.Element {
+  const { parts, tools, servers, unaccounted } = view.filling;
+  const list = (title: string, weights: (Weight | ToolWeight)[], rows: ShownRow[]): JSX.Element | false =>
+    rows.length > 0 && (
+      <Section title={title} aside="tokens × turns">
+        <Shortlist
+          lines={rows}
+          total={summary.tokens}
+          reveal={(range, focus) =>
+            revealIn(view.turns[(weights.find((weight) => weight.range === range)?.firstTurn ?? 1) - 1]!, range, focus)
+          }
+        />
+      </Section>
+    );
+  const rowOf = (
+    { label, weight, range }: Pick<Weight, 'label' | 'weight' | 'range'>,
+    rest: Pick<ShownRow, 'kind' | 'group' | 'preview'>,
+  ): ShownRow => ({
+    id: label,
+    label,
+    tokens: weight,
+    range,
+    children: 0,
+    ...rest,
+  });
+  const byTool = [
+    ...servers.map((weight) => ['server', weight] as const),
+    ...tools.map((weight) => ['tool', weight] as const),
+  ].sort(([, a], [, b]) => b.weight - a.weight);
+
+  const partRows = parts.map((part) =>
+    // Its label already says what kind of part it is.
+    rowOf(part, {
+      kind: part.kind === 'result' || part.kind === 'call' ? 'text' : part.kind,
+      group: part.group,
+      preview: `${formatCount(part.tokens)} × ${formatCount(part.turns)} · ${part.preview}`,
+    }),
+  );
+  if (unaccounted.weight > 0)
+    partRows.push(rowOf(unaccounted, { kind: 'unaccounted', group: 'template', preview: '' }));
+  return (
+    <>
+      {list(
+        'What filled the context',
+        parts,
+        partRows.sort((a, b) => b.tokens - a.tokens),
+      )}
+      {list(
+        'By tool',
+        [...servers, ...tools],
+        byTool.map(([kind, weight]) =>
+          rowOf(weight, {
+            kind,
+            group: 'tools',
+            preview: `${kind === 'server' ? 'MCP server · ' : ''}${plural(weight.results, 'result')}`,
+          }),
+        ),
+      )}
+    </>
+  );
+}
