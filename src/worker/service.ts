@@ -8,6 +8,7 @@ import type { RequestSize } from '../core/document/counter';
 import { Document } from '../core/document/document';
 import { TextCounter } from '../core/document/text-counter';
 import { printNode } from '../core/json/node';
+import { DEFAULT_MODEL } from '../core/models/catalogue';
 import { promptText } from '../core/models/formats/prompt';
 import type { ModelEntry, RegistrySettings } from '../core/models/registry';
 import { compareRequests } from '../core/sessions/compare';
@@ -17,6 +18,7 @@ import type { FileType } from '../core/sources/file-type';
 import type { Include } from '../core/sources/source-file';
 import type { Edit, Range } from '../core/text/chunked-text';
 import type { Position, Size } from '../core/text/source-text';
+import { warmUp } from '../core/tokenizer/warm-up';
 import { type Hint, hintsIn, type Hover, hoverAt } from '../core/views/annotations';
 import { datasetOf, type DatasetView } from '../core/views/dataset';
 import { type Opened, type Outline, outlineOf } from '../core/views/outline';
@@ -52,6 +54,8 @@ export interface PositionRange {
   end: Position;
 }
 
+/** The document that the worker was started for comes first. */
+const WARM_UP_AFTER_MS = 100;
 const MAX_LISTED = 1000;
 const TOP: Position = { line: 0, character: 0 };
 
@@ -67,6 +71,7 @@ export class CountService {
   private readonly arriving = new Map<string, string[]>();
   private registry = openRegistry();
   private chosen: ModelEntry | undefined;
+  private warming: NodeJS.Timeout | undefined;
 
   constructor(private readonly loader: DiskLoader) {}
 
@@ -75,6 +80,7 @@ export class CountService {
     this.registry = openRegistry(settings);
     this.chosen = settings.chosen;
     this.loader.refresh();
+    this.warming ??= setTimeout(() => this.warmUp(), WARM_UP_AFTER_MS);
     for (const { document, preferences } of this.open.values()) document.useModels(this.chooserFor(preferences));
   }
 
@@ -229,6 +235,11 @@ export class CountService {
   /** The count of a body that is in no document, with the model that it names. */
   countBody(json: string): Status {
     return new Document(json, 'json', this.chooserFor({})).status();
+  }
+
+  /** V8 optimises the engine's loops only once they have run, so they are run before a user waits for them. */
+  private warmUp(): void {
+    warmUp(this.loader.load(this.registry.named(DEFAULT_MODEL)!)!.tokenizer);
   }
 
   private requestAt(id: string, cursor: Position): CountedRequest | undefined {
