@@ -49,8 +49,10 @@ export class Annotations extends Feature implements vscode.HoverProvider, vscode
   async provideInlayHints(document: vscode.TextDocument, range: vscode.Range): Promise<vscode.InlayHint[]> {
     if (!this.applies(document) || !configuration(document).get('inlayHints')) return [];
     const hints = (await this.counts.tryAsk(document, (service, id) => service.hints(id, toSpan(range)))) ?? [];
-    return hints.map(({ offset, tokens, isTotal }) => {
-      const label = isTotal ? `Σ ${formatCount(tokens)}` : plural(tokens, 'token');
+    return hints.map(({ offset, tokens, isTotal, turn }) => {
+      const label = isTotal
+        ? `${turn ? `Turn ${formatCount(turn)}:` : 'Σ'} ${formatCount(tokens)}`
+        : plural(tokens, 'token');
       return Object.assign(new vscode.InlayHint(document.positionAt(offset), label), {
         paddingLeft: !isTotal,
         paddingRight: true,

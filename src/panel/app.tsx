@@ -125,7 +125,7 @@ function Counted({ subject, isBehind }: { subject: CountedSubject; isBehind: boo
           </SummaryHeader>
           {session && <SessionTimeline summary={summary} session={session} revealIn={revealIn} />}
           {difference && <Difference {...difference} />}
-          {session && <TurnChanges session={session} revealIn={revealIn} />}
+          {session && current && <TurnChanges summary={current} session={session} revealIn={revealIn} />}
           {session && <WhatFilled summary={summary} session={session} revealIn={revealIn} />}
           {size && (
             <Section title="Text" aside={<CommandLink name="toggleTokenColors">Colour tokens</CommandLink>}>
@@ -156,6 +156,15 @@ function Counted({ subject, isBehind }: { subject: CountedSubject; isBehind: boo
               aside={<OrderSwitch order={order} />}
             >
               <Tree outline={outline} reveal={reveal} />
+              {session && (
+                <div class="inset">
+                  {summary.notes.map((note) => (
+                    <Notice key={note} icon="info">
+                      {note}
+                    </Notice>
+                  ))}
+                </div>
+              )}
             </Section>
           )}
           {outline && outline.omittedCount > 0 && (

@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import { formatFigure, formatShare } from '../core/views/wording';
+import { formatFigure } from '../core/views/wording';
 import { send } from './host';
 import { Figures, Notice, Section } from './parts';
 import type { ShownDifference } from './protocol';
@@ -18,14 +18,14 @@ export function Difference({ labels, comparison }: ShownDifference): JSX.Element
       </Section>
     );
   }
-  const { tokens, basis, shared, first, causes } = comparison;
+  const { tokens, basis, shared, first, causes, caveats } = comparison;
   return (
     <Section title="Compared requests" aside={close}>
       <Figures
         figures={[
           [labels[0], formatFigure({ tokens: tokens[0], basis })],
           [labels[1], formatFigure({ tokens: tokens[1], basis })],
-          ['Shared from the start', `${formatFigure({ tokens: shared, basis })} · ${formatShare(shared, tokens[1])}`],
+          ['Shared from the start', formatFigure({ tokens: shared, basis })],
         ]}
       />
       <div class="inset" role="status">
@@ -47,6 +47,7 @@ export function Difference({ labels, comparison }: ShownDifference): JSX.Element
             {message}
           </Notice>
         ))}
+        <p class="facts">These are counts of what the file holds, not reported figures. {caveats.join(' ')}</p>
         <p class="facts">
           <button class="link" onClick={() => send({ type: 'difference', action: 'open' })}>
             Open in the diff editor

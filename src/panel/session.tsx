@@ -9,8 +9,10 @@ import { eventsOf, type SessionEvent } from '../core/views/timeline';
 import { formatCost, formatCount, plural } from '../core/views/wording';
 import { Icon, Notice, Section } from './parts';
 import { SendRow, Shortlist } from './rows';
+import { Bar } from './summary';
 import { formatChange, Timeline } from './timeline';
 
+const LISTED = 6;
 const EVENT_ICONS: Record<SessionEvent['kind'], string> = { jump: 'arrow-up', miss: 'warning', compaction: 'fold' };
 
 /** Selects a range of the log while the panel stays on, or goes to, a turn. */
@@ -57,8 +59,8 @@ export function SessionTimeline({ summary, session: { view, chosen }, revealIn }
   );
 }
 
-/** What the chosen turn added to the one before it, and why it missed the cache. */
-export function TurnChanges({ session, revealIn }: Omit<SessionProps, 'summary'>): JSX.Element {
+/** What the chosen turn holds and added to the one before it, and why it missed the cache. `summary` is the turn's. */
+export function TurnChanges({ summary, session, revealIn }: SessionProps): JSX.Element {
   const { view, chosen, added, addedCount } = session;
   const turn = view.turns[chosen - 1]!;
   const { previous, mark, tokens, cacheWritten, output, cost } = turn;
@@ -68,11 +70,10 @@ export function TurnChanges({ session, revealIn }: Omit<SessionProps, 'summary'>
     cacheWritten && `${formatCount(cacheWritten)} written to the cache`,
     output !== undefined && `${formatCount(output)} of output`,
     cost !== undefined && formatCost(cost),
-    addedCount > added.length && `${added.length} of ${formatCount(addedCount)} parts`,
   ].filter(Boolean);
   return (
     <Section
-      title={`Turn ${formatCount(chosen)} ${before ? 'added' : 'starts with'}`}
+      title={`Turn ${formatCount(chosen)}`}
       aside={
         before && (
           <button class="link" onClick={() => sendRow({ type: 'compare-turns', turns: [before, turn] })}>
@@ -86,6 +87,13 @@ export function TurnChanges({ session, revealIn }: Omit<SessionProps, 'summary'>
           <Notice icon="warning">{mark.cause.message}</Notice>
         </div>
       )}
+      <div class="inset">
+        <Bar summary={summary} />
+      </div>
+      <h3 class="inset facts">
+        {before ? 'Added' : 'Starts with'}
+        {addedCount > added.length && `, the largest ${added.length} of ${formatCount(addedCount)} parts`}
+      </h3>
       <Shortlist lines={added} total={tokens} reveal={(range, focus) => revealIn(turn, range, focus)} />
       {facts.length > 0 && <p class="inset facts">{facts.join(' · ')}</p>}
     </Section>
@@ -99,7 +107,7 @@ export function WhatFilled({ summary, session: { view }, revealIn }: SessionProp
     rows.length > 0 && (
       <Section title={title} aside="tokens × turns">
         <Shortlist
-          lines={rows}
+          lines={rows.slice(0, LISTED)}
           total={summary.tokens}
           reveal={(range, focus) =>
             revealIn(view.turns[(weights.find((weight) => weight.range === range)?.firstTurn ?? 1) - 1]!, range, focus)
@@ -113,6 +121,7 @@ export function WhatFilled({ summary, session: { view }, revealIn }: SessionProp
   ): ShownRow => ({
     id: label,
     label,
+    title: label,
     tokens: weight,
     range,
     children: 0,
@@ -124,9 +133,8 @@ export function WhatFilled({ summary, session: { view }, revealIn }: SessionProp
   ].sort(([, a], [, b]) => b.weight - a.weight);
 
   const partRows = parts.map((part) =>
-    // Its label already says what kind of part it is.
     rowOf(part, {
-      kind: part.kind === 'result' || part.kind === 'call' ? 'text' : part.kind,
+      kind: part.kind,
       group: part.group,
       preview: `${formatCount(part.tokens)} × ${formatCount(part.turns)} · ${part.preview}`,
     }),

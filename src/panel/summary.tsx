@@ -1,6 +1,6 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { type BudgetUse, describeUse, excessOf } from '../core/budgets/budget';
-import { type Breakdown, GROUP_LABELS, GROUPS, type Summary } from '../core/count/report';
+import { GROUP_LABELS, GROUPS, holdsRequests, type Summary } from '../core/count/report';
 import {
   AS_TEXT,
   BASIS_WORDS,
@@ -33,7 +33,7 @@ export function SummaryHeader({
     <div class="summary">
       <p class="file">
         <span>{name}</span>
-        {kind !== 'text' && <CommandLink name="showPrompt">Show prompt</CommandLink>}
+        {holdsRequests(summary) && <CommandLink name="showPrompt">Show prompt</CommandLink>}
       </p>
       <div class="headline">
         {kind === 'session' ? (
@@ -57,7 +57,7 @@ export function SummaryHeader({
           <Figures figures={sessionFigures(summary)} />
         </div>
       )}
-      {breakdown && kind !== 'text' && tokens > 0 && <Bar breakdown={breakdown} total={tokens} />}
+      {breakdown && kind !== 'text' && tokens > 0 && <Bar summary={summary} />}
       {excess && <Notice icon="error">{excess}</Notice>}
       {budget.map((use) => (
         <Notice key={use.pattern} icon={excessOf(use) > 0 ? 'warning' : 'pass'}>
@@ -80,18 +80,23 @@ export function SummaryHeader({
         </Notice>
       )}
       {summary.asText && <Notice icon="info">{AS_TEXT}</Notice>}
-      {notes.map((note) => (
-        <Notice key={note} icon="info">
-          {note}
-        </Notice>
-      ))}
+      {kind !== 'session' &&
+        notes.map((note) => (
+          <Notice key={note} icon="info">
+            {note}
+          </Notice>
+        ))}
       {children}
     </div>
   );
 }
 
-function Bar({ breakdown, total }: { breakdown: Breakdown; total: number }): JSX.Element {
-  const groups = GROUPS.filter((group) => breakdown[group] > 0);
+const LABELS = { ...GROUP_LABELS, unaccounted: 'Not in the log' };
+
+export function Bar({ summary }: { summary: Summary }): JSX.Element {
+  const breakdown = { ...summary.breakdown!, unaccounted: summary.unaccounted ?? 0 };
+  const groups = [...GROUPS, 'unaccounted' as const].filter((group) => breakdown[group] > 0);
+  const total = groups.reduce((sum, group) => sum + breakdown[group], 0);
   return (
     <>
       <div class="bar" aria-hidden="true">
@@ -100,14 +105,14 @@ function Bar({ breakdown, total }: { breakdown: Breakdown; total: number }): JSX
             key={group}
             class={group}
             style={{ flexGrow: breakdown[group] }}
-            title={`${GROUP_LABELS[group]}: ${formatCount(breakdown[group])}`}
+            title={`${LABELS[group]}: ${formatCount(breakdown[group])}`}
           />
         ))}
       </div>
       <ul class="legend">
         {groups.map((group) => (
           <li key={group} class={group}>
-            {GROUP_LABELS[group]} <span>{formatShare(breakdown[group], total)}</span>
+            {LABELS[group]} <span>{formatShare(breakdown[group], total)}</span>
           </li>
         ))}
       </ul>

@@ -127,7 +127,7 @@ export function Timeline({ view, events, peak, chosen, choose }: TimelineProps):
         ))}
         {jump && (
           <span
-            class={jump.turn > turns.length / 4 ? 'jump' : 'jump early'}
+            class={jump.turn > turns.length / 6 ? 'jump' : 'jump early'}
             style={{ left: across(jump.turn - 1), bottom: up(turns[jump.turn - 1]!.tokens) }}
           >
             {formatChange(jump.tokens)}

@@ -36,7 +36,7 @@ it('shows a trace as a timeline that the keyboard drives, and follows the log as
   await panel.getByRole('slider').focus();
   await editor.press('ArrowRight');
   await expect.poll(editor.status).toMatch(/^Turn 2: 2,700 of/);
-  await expect.poll(editor.panelText).toMatch(/Turn 2 added.*line of the log/i);
+  await expect.poll(editor.panelText).toMatch(/Added.*line of the log/);
   await editor.press('End');
   await expect.poll(() => panel.getByRole('slider').getAttribute('aria-valuenow')).toBe('3');
 

@@ -21,6 +21,8 @@ export interface Hint {
   tokens: number;
   /** The hint is for a whole request: one of a dataset, or one that stands elsewhere. */
   isTotal?: boolean;
+  /** The number of the turn that it is for, in a session. */
+  turn?: number;
 }
 
 const HINTED: Row['kind'][] = ['message', 'result', 'call', 'tool', 'image'];
@@ -92,6 +94,12 @@ function nameOf(row: Row): string {
 export function hintsIn(document: Document, range: Range): Hint[] {
   const { summary, error } = document.status();
   if (!summary || error) return [];
+  if (document.session) {
+    const turns = document.session.view().turns.filter((turn) => overlaps(turn.range, range));
+    return turns
+      .slice(0, MAX_HINTS)
+      .map(({ range: { start }, tokens, number }) => ({ offset: start, tokens, isTotal: true, turn: number }));
+  }
   const hints: Hint[] = [];
   const standIns = new Map<number, number>();
 

@@ -14,6 +14,8 @@ export interface Opened {
 /** A row that is ready to be shown. Its id is the path of indexes that leads to it. */
 export interface ShownRow extends Pick<Row, 'kind' | 'label' | 'tokens' | 'group' | 'range' | 'note' | 'imageTokens'> {
   id: string;
+  /** In place of what its kind and label would give. */
+  title?: string;
   preview: string;
   children: number;
   /** In the tree: what to open it by, and how many of its children are asked for. */

@@ -57,8 +57,8 @@ export function eventsOf({ turns }: SessionView): SessionEvent[] {
 export function scaleOf(peak: number, window: number | undefined): Scale {
   const showsWindow = window !== undefined && peak >= window * READABLE_SHARE;
   const top = Math.max(showsWindow ? window : 0, peak, 1);
-  const magnitude = 10 ** Math.floor(Math.log10(Math.max(top / 4, 1)));
-  const step = magnitude * [1, 2, 5, 10].find((factor) => factor * magnitude * 4 >= top)!;
+  const magnitude = 10 ** Math.floor(Math.log10(Math.max(top / 5, 1)));
+  const step = magnitude * [1, 2, 5, 10].find((factor) => factor * magnitude * 5 >= top)!;
   const lines = Array.from({ length: Math.floor(top / step) }, (_, index) => (index + 1) * step);
   return showsWindow
     ? { top, window, lines: lines.filter((line) => Math.abs(line - window) > step / 3) }

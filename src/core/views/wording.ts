@@ -91,7 +91,8 @@ export function preview(text: string, length: number): string {
 }
 
 /** A row's name where no icon tells its kind. */
-export function titleOf({ kind, label }: Pick<Row, 'kind' | 'label'>): string {
+export function titleOf({ kind, label, title }: Pick<Row, 'kind' | 'label'> & { title?: string }): string {
+  if (title !== undefined) return title;
   if (kind === 'result') return label === 'tool' || label === 'function' ? 'tool result' : `result of ${label}`;
   return kind === 'call' ? `call to ${label}` : label;
 }
