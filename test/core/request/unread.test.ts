@@ -1,6 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { allRows, open, statusOf } from '../../support/counting';
 import { BODIES, EXAMPLES } from '../../support/dialects';
+import { insertions } from '../../support/insertions';
 import { randomFrom, user } from '../../support/samples';
 import { SENTENCE, typesOf } from '../../support/sdk-samples';
 
@@ -66,29 +67,6 @@ describe("each field, block, tool and item in the SDKs' own types", () => {
 });
 
 describe('a sentence anywhere raises the count, or the count stops being exact', () => {
-  const COSTS_NOTHING =
-    /^(?:id|key|call_id|tool_call_id|tool_use_id|toolUseId|toolCallId|cache_control|cachePoint|stopSequences|stop_sequences|inferenceConfig|options|response_metadata|model)$/;
-
-  /** Every way to put text into a value: after a string, into a list, or in a new field. */
-  function* insertions(value, replace) {
-    if (typeof value === 'string') yield (text) => replace(`${value}${text}`);
-    if (typeof value !== 'object' || value === null) return;
-    const isList = Array.isArray(value);
-    yield (text, random) => {
-      const wrapped = [text, [text], { text }, { note: [text] }][random(4)];
-      if (isList) return replace(value.toSpliced(random(value.length + 1), 0, wrapped));
-      const key = ['note', 'text', 'content', 'description', 'title_', 'parts', 'value', 'input', 'name'][random(9)];
-      return replace({ ...value, [key in value ? 'note' : key]: wrapped });
-    };
-    for (const [key, inner] of Object.entries(value)) {
-      // Past its header, an image's data costs nothing.
-      if (COSTS_NOTHING.test(key) || /iVBOR/.test(typeof inner === 'string' ? inner : '')) continue;
-      yield* insertions(inner, (changed) =>
-        replace(isList ? value.with(Number(key), changed) : { ...value, [key]: changed }),
-      );
-    }
-  }
-
   const generate = { model: 'inkling', system: 'Be brief.', prompt: 'Why?' };
   it.each([
     ...Object.entries(BODIES).map(([name, body]) => [name, body, 'json']),
@@ -99,7 +77,7 @@ describe('a sentence anywhere raises the count, or the count stops being exact',
     const random = randomFrom(5);
     const asFile = (value) => JSON.stringify(value) + (type === 'jsonl' ? `\n${JSON.stringify(body)}` : '');
     let tried = 0;
-    for (const insert of insertions(body, (changed) => changed)) {
+    for (const insert of insertions(body)) {
       for (let run = 0; run < 12; run++, tried++) {
         const text = asFile(insert(` ${SENTENCE}`, random));
         expect(effectOf(asFile(body), text, { type }), text).not.toBe('nothing');

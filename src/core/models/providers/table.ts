@@ -21,18 +21,20 @@ export interface ProviderModel {
   isNewer: boolean;
 }
 
+const DATE = /[-@_](\d{8})$/;
 const PROVIDERS: Provider[] = [claude, gpt, gemini];
 
 /** The ids to offer, by maker and newest first. */
 export const CURRENT_MODELS: string[] = PROVIDERS.flatMap(({ current }) => current);
 
 /**
- * The model that a name stands for. The name is in lower case, without a host's prefix or suffix, or a date. `dated` is
- * the same with its date, which tells a few releases apart.
+ * The model that a name stands for. The name is in lower case, without a host's prefix or suffix. If its date has been
+ * taken off too, `dated` still has it, since that tells a few releases apart.
  */
 export function providerModel(name: string, isVertex = false, dated = name): ProviderModel | undefined {
+  const [plain, date] = [name.replace(DATE, ''), DATE.exec(dated)?.[1]];
   for (const provider of PROVIDERS) {
-    const model = provider.modelNamed(name, isVertex, /\d{8}$/.exec(dated)?.[0]);
+    const model = provider.modelNamed(plain, isVertex, date);
     if (!model) continue;
     const { maker, textCaveat } = provider;
     const caveats = textCaveat ? [textCaveat] : [];

@@ -1,0 +1,51 @@
+import { hasShared } from '../support/paths';
+import { setup } from '../support/scratch';
+
+// Prints how closely the counts of Claude, GPT and Gemini match what the providers reported, as Markdown.
+// With --misses it lists the recordings with nothing hidden that are not close.
+
+async function main() {
+  // These open the store as they load.
+  const { stockStore } = await import('../support/vocabularies');
+  const { errorOf, FILES, isClose, isCore, isExact, isLarge, measure, measureTexts, percent } =
+    await import('./measure');
+  stockStore();
+
+  const having = (feature) => (line) => isCore(line) && line.features.includes(feature);
+  const selections = {
+    'All with nothing hidden': isCore,
+    '– text only': having('text'),
+    '– with tools': having('tools'),
+    '– with calls and results': having('calls'),
+    '– with images': having('images'),
+    '– with an output schema': having('schema'),
+    'Over 10,000 tokens': isLarge,
+    'Marked `fits`': ({ fits }) => fits,
+    'With hidden reasoning': ({ group }) => group === 'hidden',
+    'With documents, audio or server tools': ({ group }) => group === 'other',
+  };
+  const print = (...cells) => console.log(`| ${cells.join(' | ')} |`);
+  const printRow = (provider, name, lines) => {
+    if (lines.length === 0) return;
+    const errors = lines.map(errorOf).sort((a, b) => a - b);
+    const shares = [percent(lines, isExact), percent(lines, isClose)].map((share) => `${share.toFixed(1)}%`);
+    const error = (100 * errors[Math.ceil(errors.length * 0.95) - 1]).toFixed(2);
+    print(provider, name, lines.length.toLocaleString('en'), ...shares, `${error}%`);
+  };
+
+  print('Provider', 'Recordings', 'Number', 'Exact', 'Within 3 tokens or 1%', 'Error, 95th percentile');
+  print('---', '---', '--:', '--:', '--:', '--:');
+  const misses = [];
+  for (const provider of Object.keys(FILES)) {
+    const lines = measure(provider);
+    Object.entries(selections).forEach(([name, test], row) => printRow(row ? '' : provider, name, lines.filter(test)));
+    if (provider === 'Claude') printRow('', 'Single texts', measureTexts());
+    misses.push(...lines.filter((line) => isCore(line) && !isClose(line)));
+  }
+  if (process.argv.includes('--misses'))
+    for (const { miss, reported, model, source } of misses) console.log([miss, reported, model, source].join('\t'));
+}
+
+if (!hasShared) throw new Error('The recordings are in ../shared, which is absent.');
+const cleanUp = setup();
+void main().finally(cleanUp);
