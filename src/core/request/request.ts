@@ -36,6 +36,8 @@ export interface Call {
   written: { text: string; object: JsonNode | undefined } | undefined;
   /** The id of the server's own record of the call. */
   storedId?: string;
+  /** It came with sealed thinking, which a log has redacted or cut. */
+  hasLostSeal?: boolean;
 }
 
 export interface Result {

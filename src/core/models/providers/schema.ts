@@ -3,6 +3,7 @@ import type { Part } from '../../request/part';
 import { printJson } from '../../template/python/print';
 import { isStr, textOf } from '../../template/python/traced';
 import { Dict, type Value } from '../../template/python/values';
+import { preview } from '../../views/wording';
 import type { Charge } from '../formats/prompt';
 import { estimate } from './pieces';
 
@@ -24,9 +25,24 @@ export interface Schema {
 
 /** In the order of Google's enumeration, whose numbers some of its clients send. */
 const TYPES = ['string', 'number', 'integer', 'boolean', 'array', 'object', 'null'];
-const KNOWN = names(`
-  type title description properties required items anyOf any_of oneOf additionalProperties enum const default examples format
-  pattern $ref $defs definitions $schema $id propertyOrdering property_ordering`);
+/** Keywords whose values a layout writes whatever they are, or is known to leave out. */
+const ANY_VALUE = names(
+  'const default format pattern $defs definitions $schema $id propertyOrdering property_ordering',
+);
+
+const isList = (value: Value): boolean => Array.isArray(value);
+const lengthOfList = (value: Value): number => (Array.isArray(value) ? value.length : 1);
+const isObject = (value: Value): boolean => value instanceof Dict;
+
+/** What the value of each other keyword must be for a layout to use it. */
+const FORMS: Record<string, (value: Value, schema: Schema) => boolean> = {
+  type: (value, { types }) => lengthOfList(value) === types.length,
+  required: (value, { properties, required }) =>
+    lengthOfList(value) === required.size && properties.filter(([key]) => required.has(key)).length === required.size,
+  ...Object.fromEntries(['title', 'description', '$ref'].map((key) => [key, isStr])),
+  ...Object.fromEntries(['properties', 'items', 'additionalProperties'].map((key) => [key, isObject])),
+  ...Object.fromEntries(['enum', 'examples', 'anyOf', 'any_of', 'oneOf'].map((key) => [key, isList])),
+};
 
 const MAX_DEPTH = 48;
 /** References may make a schema this many times as long, and a short one longer still. */
@@ -68,9 +84,6 @@ export function readSchema(root: Value | undefined, part: Part): { schema: Schem
       return schema;
     }
 
-    for (const [key, held] of keywords) {
-      if (!KNOWN.has(key as string) && isWordy(held)) doubt ??= `The rules do not cover "${key}" in a schema.`;
-    }
     const inner = (key: string): Schema | undefined =>
       keywords.get(key) instanceof Dict ? read(keywords.get(key), depth + 1) : undefined;
     const list = (key: string): Value[] | undefined => [keywords.get(key)].find((held) => Array.isArray(held));
@@ -78,7 +91,7 @@ export function readSchema(root: Value | undefined, part: Part): { schema: Schem
     const types = stringsIn(list('type') ?? [typeof type === 'number' ? TYPES[type - 1] : type]).map((name) =>
       name.toLowerCase(),
     );
-    return {
+    const schema: Schema = {
       types: [...new Set(types)].filter((name) => TYPES.includes(name)),
       title: stringsIn([keywords.get('title')])[0] ?? '',
       description: stringsIn([keywords.get('description')])[0] ?? '',
@@ -91,6 +104,12 @@ export function readSchema(root: Value | undefined, part: Part): { schema: Schem
       enum: list('enum'),
       keywords,
     };
+    if (value !== undefined && !isObject(value) && isWordy(value)) doubt ??= 'A part of its schema is not an object.';
+    for (const [key, held] of keywords as Map<string, Value>) {
+      const isUsed = ANY_VALUE.has(key) || (Object.hasOwn(FORMS, key) && FORMS[key]!(held, schema));
+      if (!isUsed && isWordy(held)) doubt ??= `The rules do not cover this use of "${preview(key, 30)}" in a schema.`;
+    }
+    return schema;
   }
 
   if (root !== undefined) open.add(root);

@@ -26,7 +26,9 @@ export class Turn implements Remembered {
     this.blocks = items.flatMap(({ blocks }) => blocks);
     this.calls = this.blocks.filter((block) => block.type === 'call');
     this.results = this.blocks.filter((block) => block.type === 'result');
-    this.hasReasoning = this.blocks.some(({ type }) => type === 'reasoning');
+    this.hasReasoning = this.blocks.some(
+      (block) => block.type === 'reasoning' || (block.type === 'call' && block.hasLostSeal),
+    );
     this.refersToTools = this.results.some(({ blocks }) => blocks.some(({ type }) => type === 'tool-reference'));
   }
 

@@ -27,6 +27,8 @@ const ROLES = new Map<string, Role>(
     system: 'system',
   } as const),
 );
+/** The signatures that turn the server's check off, as text or in base64. */
+const PLACEHOLDER = /^(?:skip_thought|context_engineering|c2tpcF90aG91Z2h0|Y29udGV4dF9lbmdpbmVlcmlu)[\w=]{1,40}$/;
 const TYPE_NAME = /^(?:OBJECT|ARRAY|STRING|INTEGER|NUMBER|BOOLEAN|NULL)$/;
 
 const PART_READERS: Record<string, BlockReader> = {
@@ -67,9 +69,11 @@ const readPart: BlockReader = (part, content) => {
   const other = part.node.children.find((field) => field !== signature && holdsContent(field));
   if (key) PART_READERS[key]!(part, content);
   else if (other) content.skip(part, other.key!);
-  // A short one is a placeholder that turns the server's check off.
-  if (signature && holdsContent(signature))
+  const last = content.blocks.at(-1);
+  if (!signature?.text || PLACEHOLDER.test(signature.text)) return;
+  if (holdsContent(signature))
     content.sealedReasoning(signature, 'thought signature', { sealed: signature.text, author: 'Google' });
+  else if (key === 'functionCall' && last?.type === 'call') last.hasLostSeal = true;
 };
 
 const PARTS: BlockTable = { readerFor: () => readPart, takesEitherCase: true };

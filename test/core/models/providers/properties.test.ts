@@ -128,10 +128,7 @@ describeLayouts((model) => {
   });
 
   it('places its tokens in the text of its prompt', () => {
-    const document = open(
-      { ...CHAT, messages: [...CHAT.messages, assistant('Hello there'), user('alpha beta')] },
-      { model },
-    );
+    const document = open({ ...CHAT, messages: [...CHAT.messages, assistant('it is so'), user('we go')] }, { model });
     document.status();
     const { prompt, tokens } = document.requestAt(0);
     const text = promptText(prompt);
@@ -140,7 +137,7 @@ describeLayouts((model) => {
       const from = ends[index - 1] ?? start;
       return text.slice(gaps?.[from] ?? from, end).trim();
     });
-    expect(shaded).toEqual(expect.arrayContaining(['Hello', 'there', 'alpha', 'beta', 'When']));
+    expect(shaded).toEqual(expect.arrayContaining(['it', 'is', 'so', 'we', 'go']));
     expect(ends).toEqual(ends.toSorted((a, b) => a - b));
     expect(ends.at(-1)).toBeLessThanOrEqual(text.length);
   });

@@ -26,8 +26,8 @@ const ROLES = { system: 'system', user: 'user', assistant: 'model' };
 const VERTEX = /aiplatform\.|\/publishers\/google\//;
 const UNBILLED =
   'This is an estimate: in the few recordings, parameters that are given as JSON Schema were not billed.';
-/** A shorter signature is a placeholder. */
-const REAL_SIGNATURE = 100;
+const LOST_SEAL =
+  'This is an estimate: its thought signature is cut short, and the thinking that it stood for may be billed.';
 
 export function geminiFormat({ usual, vertex }: RulesByHost): Format {
   const rulesOf = ({ address = '' }: Request): Rules => (VERTEX.test(address) ? vertex : usual);
@@ -95,7 +95,10 @@ function turnPassage(turn: Turn, rules: Rules, keepsSignatures: boolean): Passag
       case 'text':
         return [{ text: block.text }];
       case 'call':
-        return notation.call(block.name, block.arguments, block.part);
+        return [
+          ...notation.call(block.name, block.arguments, block.part),
+          ...(block.hasLostSeal && keepsSignatures ? [estimate(block.part, 0, LOST_SEAL)] : []),
+        ];
       case 'result':
         return [
           ...notation.result(turn.answered[answers++]!, responseOf(block), block.part),
@@ -135,7 +138,6 @@ function reasoningPieces(block: Reasoning, { signature }: Rules, keepsSignatures
   const { part, text, sealed, author } = block;
   if (author !== 'Google') return [];
   if (sealed === undefined) return [{ text }];
-  if (sealed.length <= REAL_SIGNATURE) return [free(part, 'A signature this short stands for no thinking.')];
   if (!keepsSignatures) return [free(part, 'This model drops thinking from before the last question.')];
   if (!signature) return [estimate(part, 0, 'The thinking that this stands for is usually not billed, but can be.')];
   return [hiddenReasoning(block, signature.perCharacter * sealed.length - signature.less)];

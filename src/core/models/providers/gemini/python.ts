@@ -1,7 +1,7 @@
 import { printJson, repr } from '../../../template/python/print';
 import { claim, textOf } from '../../../template/python/traced';
 import type { Value } from '../../../template/python/values';
-import { caption } from '../pieces';
+import { caption, estimate } from '../pieces';
 import { capitalised } from '../provider';
 import type { Schema } from '../schema';
 import { type FunctionDeclaration, type Notation, typeOf } from './notation';
@@ -21,7 +21,13 @@ const camelCase = (name: string): string => name.split(/[_-]/).map(capitalised).
 
 /** Functions as Python stubs. */
 export const python: Notation = {
-  declaration: (declared, origin) => [{ text: claim(stubOf(declared), origin) }, caption('\n')],
+  declaration(declared, origin) {
+    const pieces = [{ text: claim(stubOf(declared), origin) }, caption('\n')];
+    const note = "This is an estimate: a stub has no place for one of its schema's descriptions, which is left out.";
+    return declared.parameters && losesDescription(declared.parameters, false)
+      ? [...pieces, estimate(origin, 0, note)]
+      : pieces;
+  },
   call(name, given, origin) {
     const listed = Array.from(given, ([key, value]) => `${key} = ${spaced(value)}`).join(', ');
     return [{ text: claim(`print(default_api.${name}(${listed}))`, origin) }];
@@ -58,6 +64,15 @@ function stubOf({ name, description, parameters, response }: FunctionDeclaration
   const takes = fieldsOf(parameters, camelCase(name)).map((field) => `    ${field},\n`);
   const returns = response ? annotation(response, `${camelCase(name)}Response`) : 'dict';
   return `${classes.join('')}def ${name}(\n${takes.join('')}) -> ${returns}:\n${docstring(description, 'Args', parameters)}`;
+}
+
+/** Only a field or a class has a docstring. */
+function losesDescription({ description, items, variants, properties }: Schema, isDocumented: boolean): boolean {
+  return (
+    (description !== '' && !isDocumented) ||
+    properties.some(([, field]) => losesDescription(field, true)) ||
+    [items, ...variants].some((inner) => inner && losesDescription(inner, inner.properties.length > 0))
+  );
 }
 
 function inOrder(schema: Schema | undefined): Schema['properties'] {
