@@ -1,5 +1,7 @@
+import { parseJson } from '../../json/parse';
 import type { Part } from '../../request/part';
 import type { Item, Maker, Reasoning, Tool } from '../../request/request';
+import { toValue } from '../../request/values';
 import type { Origin } from '../../template/python/traced';
 import type { Dict, Value } from '../../template/python/values';
 import type { Charge, Segment } from '../formats/prompt';
@@ -8,6 +10,8 @@ import { flatten } from './turns';
 // What the providers' layouts are made of.
 
 export type Piece = Segment | Charge;
+
+export const DROPPED_THINKING = 'This model drops reasoning from before the last question.';
 
 /** Text that is shown in the prompt, and that costs what the rules say. */
 export function caption(text: string, tokens = 0, origin?: Origin): Charge {
@@ -57,4 +61,11 @@ export function declaredBy({ part, definition }: Tool): Declared | undefined {
   const fields = definition.get('function') as Dict;
   const parameters = fields.get('parameters') ?? fields.get('input_schema') ?? fields.get('inputSchema');
   return { part, name: part.label, description: part.text, parameters: parameters ?? undefined };
+}
+
+/** The object or list that a result's text spells in JSON, if it does. */
+export function dataIn(text: string): Value | undefined {
+  if (!/^\s*[[{]/.test(text)) return undefined;
+  const { roots, error } = parseJson(text, { grammar: 'python' });
+  return !error && roots.length === 1 ? toValue(roots[0]!) : undefined;
 }

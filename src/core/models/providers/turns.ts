@@ -1,4 +1,4 @@
-import type { Block, Call, Item, Result } from '../../request/request';
+import type { Block, Call, Item, Result, ToolReference } from '../../request/request';
 import { textOf, type Traced } from '../../template/python/traced';
 import type { Remembered } from '../formats/prompt';
 
@@ -7,29 +7,45 @@ export type Joins = (first: Item, item: Item) => boolean;
 
 export type Speaker = 'system' | 'user' | 'assistant';
 
+/** No provider takes a longer one, and a name is repeated wherever it is answered. */
+export const MAX_NAME = 256;
+
 /** Items that a provider lays out together. It stays the same object until one of them changes. */
 export class Turn implements Remembered {
   readonly speaker: Speaker;
   readonly blocks: Block[];
   readonly calls: Call[];
   readonly results: Result[];
+  readonly references: ToolReference[];
   readonly hasReasoning: boolean;
-  readonly refersToTools: boolean;
-  /** The tool that gave each result. */
+  /** The tool that gave each result. It stays the same list while the names do. */
   answered: string[] = [];
-  /** The calls that those names were looked up in. */
-  asked: Call[] | undefined = undefined;
   memo: unknown = undefined;
+  /** The turn whose calls those names are from. */
+  private asker: Turn | undefined | null = null;
+  private namesById: Map<string | undefined, string> | undefined = undefined;
 
   constructor(readonly items: Item[]) {
     this.speaker = speakerOf(items[0]!);
     this.blocks = items.flatMap(({ blocks }) => blocks);
     this.calls = this.blocks.filter((block) => block.type === 'call');
     this.results = this.blocks.filter((block) => block.type === 'result');
+    this.references = flatten(this.results).filter((block) => block.type === 'tool-reference');
     this.hasReasoning = this.blocks.some(
       (block) => block.type === 'reasoning' || (block.type === 'call' && block.hasLostSeal),
     );
-    this.refersToTools = this.results.some(({ blocks }) => blocks.some(({ type }) => type === 'tool-reference'));
+  }
+
+  /** A result answers the call with its id, or else the one that it names or the one in its position. */
+  answer(asker: Turn | undefined): void {
+    if (asker === this.asker) return;
+    this.asker = asker;
+    const byId = asker && (asker.namesById ??= new Map(asker.calls.map(({ id, name }) => [id, name])));
+    const written = new Map(this.items.map(({ part, name }) => [part, name && textOf(name)]));
+    const answered = this.results.map(({ id, name, part }, index) =>
+      ((id && byId?.get(id)) || name || written.get(part) || asker?.calls[index]?.name || '').slice(0, MAX_NAME),
+    );
+    if (answered.some((name, index) => name !== this.answered[index])) this.answered = answered;
   }
 
   /** The user speaks in it, and so ends any loop of tool calls. */
@@ -48,15 +64,15 @@ export const sameStep: Joins = (first, item) =>
 
 export function turnsOf(items: Item[], joins: Joins): Turn[] {
   const turns: Turn[] = [];
-  let asked: Call[] = [];
+  let asker: Turn | undefined;
   for (let start = 0, end = 1; start < items.length; start = end++) {
     const first = items[start]!;
     while (end < items.length && joins(first, items[end]!)) end++;
     const turn = isTurnOf(first.memo, items, start, end)
       ? first.memo
       : (first.memo = new Turn(items.slice(start, end)));
-    if (turn.results.length > 0) nameResults(turn, turn.calls.length > 0 ? [...asked, ...turn.calls] : asked);
-    if (turn.calls.length > 0) asked = turn.calls;
+    if (turn.calls.length > 0) asker = turn;
+    if (turn.results.length > 0) turn.answer(asker);
     turns.push(turn);
   }
   return turns;
@@ -66,18 +82,6 @@ function isTurnOf(memo: unknown, items: Item[], start: number, end: number): mem
   if (!(memo instanceof Turn) || memo.items.length !== end - start) return false;
   for (let index = start + 1; index < end; index++) if (memo.items[index - start] !== items[index]) return false;
   return true;
-}
-
-/** A result answers one of the latest calls: the one with its id, or else the one in its position. */
-function nameResults(turn: Turn, asked: Call[]): void {
-  if (turn.asked === asked) return;
-  const byId = new Map(asked.map(({ id, name }) => [id, name]));
-  const written = new Map(turn.items.map(({ part, name }) => [part, name && textOf(name)]));
-  const answered = turn.results.map(
-    ({ id, name, part }, index) => (id && byId.get(id)) || name || written.get(part) || asked[index]?.name || '',
-  );
-  turn.asked = asked;
-  if (answered.some((name, index) => name !== turn.answered[index])) turn.answered = answered;
 }
 
 /** Blocks, with each result's own in its place. */

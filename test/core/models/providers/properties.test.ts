@@ -113,15 +113,16 @@ describeLayouts((model) => {
   });
 
   it('counts a sentence wherever it is put, or says that the count is partial', () => {
-    const doubtsOf = ({ caveats }) => caveats.filter(({ code }) => code !== 'fitted');
-    for (const body of Object.values(BODIES)) {
+    // GPT's count of a tool in a namespace is an estimate from the start.
+    for (const body of Object.values({ ...BODIES, Responses: { ...BODIES.Responses, tools: CHAT.tools } })) {
       const before = statusOf(body, { model }).summary;
+      expect(before.basis).toBe('fitted');
       for (const insert of insertions(body)) {
         for (let run = 0; run < 2; run++) {
           const changed = insert(` ${SENTENCE}`, random);
           const { summary } = statusOf(changed, { model });
           if (summary?.kind === 'request' && summary.tokens <= before.tokens)
-            expect(doubtsOf(summary), JSON.stringify(changed)).not.toEqual(doubtsOf(before));
+            expect(summary.basis, JSON.stringify(changed)).toBe('partial');
         }
       }
     }

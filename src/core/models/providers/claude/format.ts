@@ -1,13 +1,13 @@
 import type { Request } from '../../../request/request';
-import { claim, join } from '../../../template/python/traced';
+import { claim, join, type Traced } from '../../../template/python/traced';
 import { Fixture, type Format, type Passage, type Prompt, remember } from '../../formats/prompt';
 import { chargeForImage, mediaPieces } from '../media';
-import { caption, foreignTo, free, type Piece } from '../pieces';
+import { caption, foreignTo, free } from '../pieces';
 import { fittedCaveat } from '../provider';
 import { type Joins, speakerOf, textsIn, type Turn, turnsOf } from '../turns';
 import { imageCharge } from './images';
 import { CLOSENESS, COSTS, type Rules } from './rules';
-import { outputPassage, toolPassages, UNKNOWN_TEXT } from './tools';
+import { outputPassage, referredTo, toolPassages, UNKNOWN_TEXT } from './tools';
 import { paragraphs, turnPassage } from './turn';
 
 const THINKING = new Fixture('thinking preamble');
@@ -50,44 +50,37 @@ function layOut(request: Request, rules: Rules): Prompt {
 
   const lastQuestion = rules.keepsOldThinking ? -1 : turns.findLastIndex(({ isQuestion }) => isQuestion);
   const isOnly = turns.length === 1;
+  const found = turns.some(({ references }) => references.length > 0) ? referredTo(turns, request) : undefined;
   turns.forEach((turn, index) => {
     const keepsThinking = turn.hasReasoning && index > lastQuestion;
-    const inputs = [rules, keepsThinking, isOnly, turn.answered, turn.refersToTools && passages[0]];
-    passages.push(remember(turn, inputs, () => turnPassage(turn, { rules, keepsThinking, isOnly, tools })));
+    const inputs = [rules, keepsThinking, isOnly, turn.answered, turn.references.length > 0 && passages[0]];
+    passages.push(remember(turn, inputs, () => turnPassage(turn, { rules, keepsThinking, isOnly, found })));
   });
   if (turns.at(-1)?.speaker !== 'assistant') passages.push([caption('Assistant:', rules.turn)]);
   return { passages };
 }
 
-function systemPassage({ items }: Turn, rules: Rules, hasTools: boolean): Passage {
-  const pieces: Piece[] = items.flatMap((item) => [
-    ...foreignTo('Anthropic', item),
-    ...mediaPieces(item.blocks, COSTS.document),
-  ]);
-  const text = paragraphs(
-    items.map(({ blocks }) =>
-      join(
-        textsIn(blocks).filter(({ text, origin }) => {
-          const isHeader = text.startsWith(BILLING_HEADER);
-          if (isHeader) pieces.push(free(origin!, 'Anthropic reads this header, and does not show it to the model.'));
-          return !isHeader;
-        }),
-      ),
-    ),
-  );
+function systemPassage({ items, blocks }: Turn, rules: Rules, hasTools: boolean): Passage {
+  const isHeader = ({ text }: Traced): boolean => text.startsWith(BILLING_HEADER);
+  const text = paragraphs(items.map((item) => join(textsIn(item.blocks).filter((own) => !isHeader(own)))));
+  const others = [
+    ...textsIn(blocks)
+      .filter(isHeader)
+      .map(({ origin }) => free(origin!, 'Anthropic reads this header, and does not show it to the model.')),
+    ...items.flatMap((item) => foreignTo('Anthropic', item)),
+    ...mediaPieces(blocks, COSTS.document),
+  ];
   const { part } = items[0]!;
-  if (text === '') return [{ tokens: rules.request }, ...pieces];
+  if (text === '') return [{ tokens: rules.request }, ...others];
   if (!rules.hasTextFrame)
     return [
       { tokens: rules.request },
       caption('System: ', 1, part),
       { text: claim(text, part) },
       caption('\n\n'),
-      ...pieces,
+      ...others,
     ];
-  // The blank line after it is the one that a request with no system text pays for.
-  return [
-    { text: join([claim(join([hasTools || rules.setsOffSystem ? '\n\n' : '', text]), part), '\n\n']) },
-    ...pieces,
-  ];
+  // The blank line after it is the one token that a request with no system text pays for.
+  const own = claim(join([hasTools || rules.setsOffSystem ? '\n\n' : '', text]), part);
+  return [{ text: join([own, '\n\n']) }, ...others];
 }

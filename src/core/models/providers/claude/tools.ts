@@ -2,13 +2,16 @@ import type { Output, Request, Tool } from '../../../request/request';
 import { jsonPrinter } from '../../../template/python/print';
 import { claim, join, type Str } from '../../../template/python/traced';
 import { Dict, dictOf } from '../../../template/python/values';
-import { Fixture, type Passage, remember } from '../../formats/prompt';
+import { Fixture, type Passage, Refusal, remember } from '../../formats/prompt';
 import { caption, declaredBy, estimate, free, type Piece } from '../pieces';
+import type { Turn } from '../turns';
 import { COSTS, type Rules } from './rules';
 
 const PREAMBLE = new Fixture('tool preamble');
 const OUTPUT_PREAMBLE = new Fixture('output schema preamble');
 export const UNKNOWN_TEXT = 'Anthropic adds this, and does not publish its text.';
+
+const MAX_GROWTH = 50;
 
 const printSorted = jsonPrinter({ sortKeys: true });
 const printIndented = jsonPrinter({ indent: '  ' });
@@ -47,6 +50,18 @@ function declarations(tools: Tool[], rules: Rules): Passage {
       pieces.push(free(part, 'A deferred tool costs nothing until a search finds it.'));
   }
   return pieces;
+}
+
+/** The tools by name. Each reference repeats one, which must not make a prompt out of all proportion to its body. */
+export function referredTo(turns: Turn[], { tools, size }: Request): Map<string, Tool> {
+  const byName = new Map(tools.map((tool) => [tool.part.label, tool]));
+  let length = 0;
+  for (const { name } of turns.flatMap(({ references }) => references)) {
+    const { start = 0, end = 0 } = byName.get(name)?.part.node ?? {};
+    length += end - start;
+  }
+  if (length <= MAX_GROWTH * size) return byName;
+  throw new Refusal('template-stopped', `Its references to tools make this request over ${MAX_GROWTH} times as long.`);
 }
 
 /** `isSetOff` says that a blank line parts it from what else comes before the turns. */

@@ -3,7 +3,7 @@ import { printJson } from '../../../template/python/print';
 import { claim, isStr, join, slice, type Str, textOf } from '../../../template/python/traced';
 import type { Passage } from '../../formats/prompt';
 import { mediaPieces } from '../media';
-import { caption, estimate, foreignTo, free, hiddenReasoning, type Piece } from '../pieces';
+import { caption, DROPPED_THINKING, estimate, foreignTo, free, hiddenReasoning, type Piece } from '../pieces';
 import { flatten, textsIn, type Turn } from '../turns';
 import { COSTS, type Rules } from './rules';
 import { declarationOf } from './tools';
@@ -17,7 +17,8 @@ export interface Place {
   rules: Rules;
   keepsThinking: boolean;
   isOnly: boolean;
-  tools: Tool[];
+  /** The tools by name, if any turn refers to one. */
+  found: Map<string, Tool> | undefined;
 }
 
 export function turnPassage(turn: Turn, place: Place): Passage {
@@ -83,9 +84,9 @@ function resultsText({ results, answered }: Turn, place: Place, charges: Piece[]
   return claim(join(['<function_results>', inner, '</function_results>']), results[0]!.part);
 }
 
-function blockText(block: Block, { tools, rules }: Place, charges: Piece[]): Str {
+function blockText(block: Block, { found, rules }: Place, charges: Piece[]): Str {
   if (block.type === 'text') return block.text;
-  const tool = block.type === 'tool-reference' && tools.find(({ part }) => part.label === block.name);
+  const tool = block.type === 'tool-reference' && found?.get(block.name);
   if (!tool) return '';
   charges.push({ tokens: rules.deferred[1], origin: block.part });
   return claim(textOf(declarationOf(tool)), block.part);
@@ -94,7 +95,7 @@ function blockText(block: Block, { tools, rules }: Place, charges: Piece[]): Str
 function thinkingPieces(block: Reasoning, { rules, keepsThinking }: Place): Piece[] {
   const { part, text, sealed = '', author } = block;
   if (author !== 'Anthropic') return [];
-  if (!keepsThinking) return [free(part, 'This model drops thinking from before the last question.')];
+  if (!keepsThinking) return [free(part, DROPPED_THINKING)];
   const opening = caption('Thinking: ', rules.thinkingBlock, part);
   if (!text.text) return [opening, hiddenReasoning(block, 0.4 * (sealed.length - 300)), caption('\n\n')];
   const pieces = [opening, { text }, caption('\n\n')];

@@ -4,7 +4,7 @@ import { Fixture, type Format, type Prompt, remember } from '../../formats/promp
 import { chargeForImage } from '../media';
 import { estimate, type Piece } from '../pieces';
 import { fittedCaveat } from '../provider';
-import { sameStep, turnsOf } from '../turns';
+import { MAX_NAME, sameStep, turnsOf } from '../turns';
 import { imageCharge } from './images';
 import { CLOSENESS, COSTS, type Rules } from './rules';
 import { choicePassage, responseFormatOf, toolPassages } from './tools';
@@ -45,7 +45,7 @@ function layOut(request: Request, rules: Rules): Prompt {
   const keepsAll = rules.keepsOldReasoning && settings.reasoningContext !== 'current_turn';
   const lastQuestion = keepsAll ? -1 : turns.findLastIndex(({ isQuestion }) => isQuestion);
   const isStored = settings.isStored !== false;
-  const formatName = format && !isResponses ? textOf(format.name) : undefined;
+  const formatName = format && !isResponses ? textOf(format.name).slice(0, MAX_NAME) : undefined;
   const passages = turns.map((turn, index) => {
     const keepsReasoning = turn.hasReasoning && index > lastQuestion;
     const isFollowed = index === 0 && hasSystem && !isResponses && declarations.length > 0;

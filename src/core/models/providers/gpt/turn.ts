@@ -1,11 +1,9 @@
-import { parseJson } from '../../../json/parse';
 import type { Call, Item, Reasoning, Result } from '../../../request/request';
-import { toValue } from '../../../request/values';
 import { jsonPrinter, printJson } from '../../../template/python/print';
 import { claim, derive, join, type Origin, type Str, textOf } from '../../../template/python/traced';
 import type { Passage } from '../../formats/prompt';
 import { mediaPieces } from '../media';
-import { caption, foreignTo, free, hiddenReasoning, type Piece } from '../pieces';
+import { caption, dataIn, DROPPED_THINKING, foreignTo, free, hiddenReasoning, type Piece } from '../pieces';
 import { flatten, textsIn, type Turn } from '../turns';
 import { compact } from './declarations';
 import { COSTS, type Rules } from './rules';
@@ -59,7 +57,7 @@ function messagePieces(
 
 function reasoningPieces(block: Reasoning, { keepsReasoning }: Place): Piece[] {
   if (block.author !== 'OpenAI') return [];
-  if (!keepsReasoning) return [free(block.part, 'This model drops reasoning from before the last question.')];
+  if (!keepsReasoning) return [free(block.part, DROPPED_THINKING)];
   // One that is given by its id alone stays unread.
   return block.sealed ? [hiddenReasoning(block, (block.sealed.length - 930) / 6.2), caption('\n')] : [];
 }
@@ -129,8 +127,6 @@ function resultPieces({ results, answered }: Turn, { rules, isResponses }: Place
 
 /** One of several results: data if it is a JSON object or list, and otherwise a string. */
 function listed(text: Str): Str {
-  const { roots, error } = /^\s*[[{]/.test(textOf(text))
-    ? parseJson(textOf(text), { grammar: 'python' })
-    : { roots: [] };
-  return derive(text, textOf(!error && roots.length === 1 ? printAscii(toValue(roots[0]!)) : printJson(textOf(text))));
+  const data = dataIn(textOf(text));
+  return derive(text, textOf(data ? printAscii(data) : printJson(textOf(text))));
 }

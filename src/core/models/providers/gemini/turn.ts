@@ -1,0 +1,53 @@
+import type { Block, Reasoning, Result } from '../../../request/request';
+import { join, textOf } from '../../../template/python/traced';
+import { Dict, dictOf, type Value } from '../../../template/python/values';
+import type { Passage } from '../../formats/prompt';
+import { mediaPieces } from '../media';
+import { caption, dataIn, DROPPED_THINKING, estimate, foreignTo, free, hiddenReasoning, type Piece } from '../pieces';
+import { flatten, textsIn, type Turn } from '../turns';
+import type { Notation } from './notation';
+import type { Rules } from './rules';
+
+const ROLES = { system: 'system', user: 'user', assistant: 'model' };
+const LINE_END = caption('\n');
+const LOST_SEAL =
+  'This is an estimate: its thought signature is cut short, and the thinking that it stood for may be billed.';
+
+export function turnPassage(turn: Turn, rules: Rules, notation: Notation, keepsSignatures: boolean): Passage {
+  let answers = 0;
+  const piecesOf = (block: Block): Piece[] => {
+    const { type, part } = block;
+    if (type === 'text') return [{ text: block.text }, LINE_END];
+    if (type === 'reasoning') return reasoningPieces(block, rules, keepsSignatures);
+    const media = mediaPieces([block], rules.document);
+    if (type === 'result')
+      return [...notation.result(turn.answered[answers++]!, responseOf(block), part), LINE_END, ...media];
+    if (type !== 'call') return media;
+    const doubts = block.hasLostSeal && keepsSignatures ? [estimate(part, 0, LOST_SEAL)] : [];
+    return [...notation.call(block.name, block.arguments, part), LINE_END, ...doubts];
+  };
+  const isEmpty = turn.speaker === 'system' && turn.blocks.length === 0;
+  return [
+    caption(`[${ROLES[turn.speaker]}]\n`, isEmpty ? 0 : rules.content, turn.items[0]!.part),
+    ...turn.blocks.flatMap(piecesOf),
+    ...turn.items.flatMap((item) => foreignTo('Google', item)),
+  ];
+}
+
+/** Gemini takes a result as an object. Routers parse a text that is one, and wrap any other. */
+function responseOf({ value, blocks }: Result): Value {
+  const texts = textsIn(flatten(blocks));
+  if (value instanceof Dict && texts.length === 1) return value;
+  const text = textOf(join(texts));
+  const data = dataIn(text);
+  return data instanceof Dict ? data : dictOf({ content: text || undefined });
+}
+
+function reasoningPieces(block: Reasoning, { signature }: Rules, keepsSignatures: boolean): Piece[] {
+  const { part, text, sealed, author } = block;
+  if (author !== 'Google') return [];
+  if (sealed === undefined) return [{ text }, LINE_END];
+  if (!keepsSignatures) return [free(part, DROPPED_THINKING)];
+  if (!signature) return [estimate(part, 0, 'The thinking that this stands for is usually not billed, but can be.')];
+  return [hiddenReasoning(block, signature.perCharacter * sealed.length - signature.less), LINE_END];
+}
