@@ -30,6 +30,19 @@ export function declaration(name: string, description: string, parameters: Schem
   return `${comment(description)}type ${name} = (${takes}) => any;`;
 }
 
+/** Responses writes the description of a field with several types once, where Chat repeats it for each. */
+export function withTypesSplit(schema: Schema): Schema {
+  const { types, properties, items, variants } = schema;
+  const inner: Schema = {
+    ...schema,
+    properties: properties.map(([key, field]) => [key, withTypesSplit(field)]),
+    items: items && withTypesSplit(items),
+    variants: variants.map(withTypesSplit),
+  };
+  if (types.length < 2 || variants.length > 0 || schema.enum) return inner;
+  return { ...inner, variants: types.map((type) => ({ ...inner, types: [type], title: '', description: '' })) };
+}
+
 export function comment(text: string): string {
   if (!text) return '';
   return text

@@ -31,7 +31,7 @@ function layOut(request: Request, rules: Rules): Prompt {
   const format = responseFormatOf(settings.output);
 
   const ownMessage = hasSystem || isResponses ? 0 : rules.reasons ? 1 : COSTS.systemMessage;
-  const declarations = toolPassages(tools, rules, rules.tools[isResponses ? 1 : 0] + ownMessage);
+  const declarations = toolPassages(tools, rules, isResponses, rules.tools[isResponses ? 1 : 0] + ownMessage);
   if (format) {
     const origin = settings.output!.part;
     const isAlone = !isResponses && tools.length === 0;

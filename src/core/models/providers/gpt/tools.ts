@@ -6,7 +6,7 @@ import { Dict, type Value } from '../../../template/python/values';
 import { type Charge, Fixture, type Passage, remember, type Remembered, type Segment } from '../../formats/prompt';
 import { caption, declaredBy, estimate, type Piece } from '../pieces';
 import { readSchema } from '../schema';
-import { comment, declaration } from './declarations';
+import { comment, declaration, withTypesSplit } from './declarations';
 import { COSTS, type Rules } from './rules';
 
 const PREAMBLE = new Fixture('tool preamble');
@@ -22,7 +22,7 @@ const BY_NAME = names('properties $defs definitions');
 const printAscii = jsonPrinter({ separators: [',', ':'], ensureAscii: true });
 
 /** One function's text, and any doubts about it. */
-function declare(tool: Tool): Passage {
+function declare(tool: Tool, isResponses: boolean): Passage {
   const { part, name, description, parameters } = declaredBy(tool)!;
   const { schema, doubts } = readSchema(parameters, part);
   const kind =
@@ -32,14 +32,17 @@ function declare(tool: Tool): Passage {
         ? 'a deferred tool'
         : tool.namespace && 'a tool in a namespace';
   if (kind) doubts.push(estimate(part, 0, `This is an estimate: ${kind} is counted as a plain function.`));
-  return [{ text: claim(declaration(name, description, schema), part) }, ...doubts];
+  return [
+    { text: claim(declaration(name, description, isResponses ? withTypesSplit(schema) : schema), part) },
+    ...doubts,
+  ];
 }
 
 /** The declarations of a list of tools, by the first of them, whose own memo holds its text. */
 const blocks = new WeakMap<Tool, Remembered>();
 
 /** `preamble` is what having these tools costs beside their text. Those that come late are declared apart. */
-export function toolPassages(tools: Tool[], rules: Rules, preamble: number): Passage[] {
+export function toolPassages(tools: Tool[], rules: Rules, isResponses: boolean, preamble: number): Passage[] {
   const note = 'OpenAI adds this around the tools, and does not publish its text.';
   const lateNote = 'This is an estimate, from few recordings, of what OpenAI adds around tools that come late.';
   const groups: [Tool[], Charge][] = [
@@ -50,12 +53,16 @@ export function toolPassages(tools: Tool[], rules: Rules, preamble: number): Pas
     const [first] = group;
     if (!first) return [];
     if (!blocks.has(first)) blocks.set(first, {});
-    return [remember(blocks.get(first)!, [rules, charge.tokens, ...group], () => block(group, rules, charge))];
+    return [
+      remember(blocks.get(first)!, [rules, isResponses, charge.tokens, ...group], () =>
+        block(group, rules, isResponses, charge),
+      ),
+    ];
   });
 }
 
-function block(tools: Tool[], { hasToolHeading }: Rules, charge: Charge): Passage {
-  const declared = tools.map((tool) => remember(tool, [declare], () => declare(tool)));
+function block(tools: Tool[], { hasToolHeading }: Rules, isResponses: boolean, charge: Charge): Passage {
+  const declared = tools.map((tool) => remember(tool, [declare, isResponses], () => declare(tool, isResponses)));
   const texts = join(
     declared.map(([segment]) => (segment as Segment).text),
     '\n\n',
