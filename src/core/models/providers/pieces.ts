@@ -1,9 +1,9 @@
 import { parseJson } from '../../json/parse';
 import type { Part } from '../../request/part';
-import type { Item, Maker, Reasoning, Tool } from '../../request/request';
+import type { Item, Maker, Output, Reasoning, Tool } from '../../request/request';
 import { toValue } from '../../request/values';
 import type { Origin } from '../../template/python/traced';
-import type { Dict, Value } from '../../template/python/values';
+import { Dict, type Value } from '../../template/python/values';
 import type { Charge, Segment } from '../formats/prompt';
 import { flatten } from './turns';
 
@@ -68,4 +68,10 @@ export function dataIn(text: string): Value | undefined {
   if (!/^\s*[[{]/.test(text)) return undefined;
   const { roots, error } = parseJson(text, { grammar: 'python' });
   return !error && roots.length === 1 ? toValue(roots[0]!) : undefined;
+}
+
+/** An output's `schema`, `name` and `description`, or else all that was written in their place. */
+export function describedBy({ format }: Output): Dict {
+  const described = format.get('json_schema');
+  return described instanceof Dict ? described : format;
 }

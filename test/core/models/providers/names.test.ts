@@ -39,6 +39,7 @@ describe('a name', () => {
     ['claude-haiku-5-5', 'claude-opus-5-5'],
     ['claude-opus-6', 'claude-opus-5-5'],
     ['claude-sonnet', 'claude-opus-5-5'],
+    ['claude-mythos-preview', 'claude-opus-5-5'],
     ['gpt-5.10', 'gpt-5.6'],
     ['gpt-6', 'gpt-5.6'],
     ['o5', 'gpt-5.6'],

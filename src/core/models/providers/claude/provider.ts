@@ -30,7 +30,7 @@ export const claude: Provider = {
     const version = versionOf(major, minor);
     // A line that is not known yet must at least have a version that could be its own.
     const newest = line && Object.hasOwn(NEWEST, line) ? NEWEST[line] : undefined;
-    if (!line || version < 3 || (!newest && (major === undefined || version < 5))) return undefined;
+    if (!line || version < 3 || (newest === undefined && (major === undefined || version < 5))) return undefined;
     const number = major === undefined ? [] : Number(minor) ? [major, minor] : [major];
     const release = CHANGES.some(({ only, from }) => only === date && from === version) && date ? [date] : [];
     const rules = rulesFor(FIRST, CHANGES, version, [line, ...release]);

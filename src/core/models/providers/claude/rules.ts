@@ -56,7 +56,10 @@ export const FIRST: Rules = {
   image: { longestSide: 1568, mostTokens: 1568 },
 };
 
-/** For a new model, add what differs as a last row, and raise `NEWEST`. Anthropic documents the preambles. */
+/**
+ * For a new model, add what differs as a last row, and raise `NEWEST`. Where a recorded preamble differs from the one
+ * that Anthropic documents, the recorded one holds.
+ */
 export const CHANGES: Change<Rules>[] = [
   { from: 3, only: 'opus', preamble: [530, 281] },
   { from: 3, only: 'sonnet', preamble: [159, 235] },
@@ -96,7 +99,7 @@ export const CHANGES: Change<Rules>[] = [
 ];
 
 /** The newest version of each line that the rules were fitted to. */
-export const NEWEST: Record<string, number> = { fable: 5.1, opus: 5.5, sonnet: 5.5, haiku: 4.5 };
+export const NEWEST: Record<string, number> = { mythos: 0, fable: 5.1, opus: 5.5, sonnet: 5.5, haiku: 4.5 };
 
 /** The same for every version. */
 export const COSTS = {

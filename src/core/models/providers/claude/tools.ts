@@ -1,9 +1,9 @@
 import type { Output, Request, Tool } from '../../../request/request';
 import { jsonPrinter } from '../../../template/python/print';
 import { claim, join, type Str } from '../../../template/python/traced';
-import { Dict, dictOf } from '../../../template/python/values';
+import { dictOf } from '../../../template/python/values';
 import { Fixture, type Passage, Refusal, remember } from '../../formats/prompt';
-import { caption, declaredBy, estimate, free, type Piece } from '../pieces';
+import { caption, declaredBy, describedBy, estimate, free, type Piece } from '../pieces';
 import type { Turn } from '../turns';
 import { COSTS, type Rules } from './rules';
 
@@ -67,9 +67,9 @@ export function referredTo(turns: Turn[], { tools, size }: Request): Map<string,
 /** `isSetOff` says that a blank line parts it from what else comes before the turns. */
 export function outputPassage(output: Output | undefined, rules: Rules, isSetOff: boolean): Passage {
   if (!output?.part) return [];
-  const { part, format } = output;
-  const described = format.get('json_schema');
-  const schema = (described instanceof Dict ? described.get('schema') : undefined) ?? format;
+  const { part } = output;
+  const described = describedBy(output);
+  const schema = described.get('schema') ?? described;
   return [
     {
       ...caption('[output schema preamble]\n', rules.outputSchema + Number(isSetOff), OUTPUT_PREAMBLE),

@@ -1,8 +1,7 @@
 import type { Output, Request, Tool } from '../../../request/request';
-import { Dict } from '../../../template/python/values';
 import { type Format, type Passage, type Prompt, remember } from '../../formats/prompt';
 import { chargeForImage } from '../media';
-import { caption, declaredBy, estimate, free } from '../pieces';
+import { caption, declaredBy, describedBy, estimate, free } from '../pieces';
 import { fittedCaveat } from '../provider';
 import { readSchema } from '../schema';
 import { type Joins, sameStep, turnsOf } from '../turns';
@@ -71,12 +70,12 @@ function declarationOf(tool: Tool, rules: Rules): Passage {
   ];
 }
 
-function outputPassage({ part, format, hasJsonSchema }: Output, rules: Rules): Passage {
+function outputPassage(output: Output, rules: Rules): Passage {
+  const { part, hasJsonSchema } = output;
   if (!part) return [];
   if (rules.notation !== 'strings' || hasJsonSchema)
     return [free(part, 'Google enforces this schema, and does not bill it.')];
-  const described = format.get('json_schema');
-  const { schema } = readSchema(described instanceof Dict ? described.get('schema') : undefined, part);
+  const { schema } = readSchema(describedBy(output).get('schema'), part);
   return [
     ...schemaPieces(schema, part, true),
     caption('\n'),

@@ -6,8 +6,9 @@ import { estimate, type Piece } from '../pieces';
 import { fittedCaveat } from '../provider';
 import { MAX_NAME, sameStep, turnsOf } from '../turns';
 import { imageCharge } from './images';
+import { responseFormatOf } from './output';
 import { CLOSENESS, COSTS, type Rules } from './rules';
-import { choicePassage, responseFormatOf, toolPassages } from './tools';
+import { choicePassage, toolPassages } from './tools';
 import { opening, turnPassage } from './turn';
 
 const PRO_MODE = new Fixture('pro mode');

@@ -1,37 +1,24 @@
-import { names } from '../../../request/fields';
-import type { Output, Settings, Tool } from '../../../request/request';
-import { jsonPrinter } from '../../../template/python/print';
-import { claim, isStr, join, type Str, textOf } from '../../../template/python/traced';
-import { Dict, type Value } from '../../../template/python/values';
+import type { Settings, Tool } from '../../../request/request';
+import { claim, join } from '../../../template/python/traced';
 import { type Charge, Fixture, type Passage, remember, type Remembered, type Segment } from '../../formats/prompt';
-import { caption, declaredBy, estimate, type Piece } from '../pieces';
+import { caption, declaredBy, estimate } from '../pieces';
 import { readSchema } from '../schema';
-import { comment, declaration, withTypesSplit } from './declarations';
+import { declaration, withTypesSplit } from './declarations';
 import { COSTS, type Rules } from './rules';
 
 const PREAMBLE = new Fixture('tool preamble');
 const LATE_PREAMBLE = new Fixture('preamble of additional tools');
 const CHOICE = new Fixture('tool choice');
 
-/** What OpenAI enforces in an output schema, and does not show the model. */
-const ENFORCED = names(`
-  required $schema default format pattern minLength maxLength minItems maxItems minimum maximum exclusiveMinimum
-  exclusiveMaximum multipleOf`);
-const BY_NAME = names('properties $defs definitions');
-
-const printAscii = jsonPrinter({ separators: [',', ':'], ensureAscii: true });
+const AS_PLAIN =
+  'This is an estimate: a tool that is custom, deferred or in a namespace is counted as a plain function.';
 
 /** One function's text, and any doubts about it. */
 function declare(tool: Tool, isResponses: boolean): Passage {
   const { part, name, description, parameters } = declaredBy(tool)!;
   const { schema, doubts } = readSchema(parameters, part);
-  const kind =
-    tool.type === 'custom'
-      ? 'a custom tool'
-      : tool.isDeferred
-        ? 'a deferred tool'
-        : tool.namespace && 'a tool in a namespace';
-  if (kind) doubts.push(estimate(part, 0, `This is an estimate: ${kind} is counted as a plain function.`));
+  if (tool.type === 'custom' || tool.isDeferred || tool.namespace !== undefined)
+    doubts.push(estimate(part, 0, AS_PLAIN));
   return [
     { text: claim(declaration(name, description, isResponses ? withTypesSplit(schema) : schema), part) },
     ...doubts,
@@ -92,31 +79,4 @@ export function choicePassage(
   const isForced = isResponses && toolChoice?.mode === 'required' && tools.length === 1;
   const name = isForced ? tools[0]!.part.label : toolChoice?.name;
   return name === undefined ? [] : [caption(' to=', COSTS.namedChoice, CHOICE), { text: claim(name, CHOICE) }];
-}
-
-/** The schema that a reply must follow. */
-export interface ResponseFormat {
-  name: Str;
-  pieces: Piece[];
-}
-
-export function responseFormatOf(output: Output | undefined): ResponseFormat | undefined {
-  if (!output?.part) return undefined;
-  const { part, format } = output;
-  const described = format.get('json_schema');
-  const fields = described instanceof Dict ? described : format;
-  const [name, description] = ['name', 'description'].map((key) => textOf([fields.get(key)].find(isStr) ?? ''));
-  const schema = textOf(printAscii(shown(fields.get('schema') ?? fields)));
-  const text = claim(`# Response Formats\n\n## ${name}\n\n${comment(description!)}${schema}`, part);
-  return { name: claim(name!, part), pieces: [{ text }, caption('\n\n')] };
-}
-
-function shown(value: Value, holdsNames = false): Value {
-  if (Array.isArray(value)) return value.map((item) => shown(item));
-  if (!(value instanceof Dict)) return value;
-  const kept = [...value].filter(
-    ([key, held]) =>
-      holdsNames || !(ENFORCED.has(`${key}`) || (key === 'additionalProperties' && typeof held === 'boolean')),
-  );
-  return new Dict(kept.map(([key, held]) => [key, shown(held, !holdsNames && BY_NAME.has(`${key}`))]));
 }
