@@ -1,13 +1,11 @@
 import { type Charge, type Passage, type Segment, shownText } from '../models/formats/prompt';
 import { type Group, Part } from '../request/part';
-import { type Origin, spansOf, textOf } from '../template/python/traced';
-import type { Edit, Range } from '../text/chunked-text';
+import { type Origin, spansOf } from '../template/python/traced';
+import type { Range } from '../text/chunked-text';
 import { firstTokenFrom, TokenIndex, type TokenRun } from '../tokenizer/token-index';
 import type { Tokenizer } from '../tokenizer/tokenizer';
 import { type Breakdown, emptyBreakdown } from './report';
-
-/** Up to here a segment is simply tokenised again. */
-const SHORT = 4096;
+import { countOf, runOf, tokeniseAll, type Tokenised } from './segment-tokens';
 
 export type Tally = Map<Origin | undefined, number>;
 
@@ -15,12 +13,6 @@ export type Tally = Map<Origin | undefined, number>;
 export interface PromptRun extends TokenRun {
   /** Where the next token starts, by where the one before it ends, if there is text between them. */
   gaps?: Record<number, number>;
-}
-
-interface Tokenised {
-  text: string;
-  plain: boolean;
-  tokens: number[] | TokenIndex;
 }
 
 interface CountedPassage {
@@ -153,7 +145,7 @@ export class PromptTokens {
       return counted;
     });
 
-    const tokenised = this.tokeniseAll(segments, replaced);
+    const tokenised = tokeniseAll(this.tokenizer, segments, replaced);
     let taken = 0;
     for (const counted of fresh) {
       counted.tokenised = tokenised.slice(taken, (taken += counted.segments.length));
@@ -161,39 +153,6 @@ export class PromptTokens {
     }
     return all;
   }
-
-  private tokeniseAll(segments: Segment[], old: Tokenised[]): Tokenised[] {
-    const [head, tail] = sharedEnds(
-      old,
-      segments,
-      (before, { text, plain = false }) => before.plain === plain && before.text === textOf(text),
-    );
-    return segments.map((segment, index) => {
-      if (index < head) return old[index]!;
-      if (index >= segments.length - tail) return old[index - segments.length + old.length]!;
-      return this.tokenise(segment, index < old.length - tail ? old[index] : undefined);
-    });
-  }
-
-  private tokenise(segment: Segment, old: Tokenised | undefined): Tokenised {
-    const text = textOf(segment.text);
-    const plain = segment.plain ?? false;
-    if (text.length <= SHORT) return { text, plain, tokens: this.tokenizer.ends(text, { plain }) };
-    if (!(old?.tokens instanceof TokenIndex) || old.plain !== plain)
-      return { text, plain, tokens: new TokenIndex(this.tokenizer, text, plain) };
-    old.tokens.edit(difference(old.text, text));
-    return { text, plain, tokens: old.tokens };
-  }
-}
-
-/** How many items two lists have in common at their start, and then at their end. */
-function sharedEnds<A, B>(before: A[], after: B[], same: (a: A, b: B) => boolean): [head: number, tail: number] {
-  const shared = Math.min(before.length, after.length);
-  let head = 0;
-  while (head < shared && same(before[head]!, after[head]!)) head++;
-  let tail = 0;
-  while (head + tail < shared && same(before[before.length - 1 - tail]!, after[after.length - 1 - tail]!)) tail++;
-  return [head, tail];
 }
 
 /** Hands out a passage's tokens. A token goes to the origin of its middle. */
@@ -220,11 +179,6 @@ function share(
   });
 }
 
-function runOf(tokens: Tokenised['tokens'] | number, length: number, range: Range): TokenRun {
-  if (tokens instanceof TokenIndex) return tokens.tokensIn(range);
-  return { first: 0, start: 0, ends: Array.isArray(tokens) ? tokens : new Array<number>(tokens).fill(length) };
-}
-
 function isRemark({ note, isEstimate, origin }: Charge): boolean {
   return note !== undefined || isEstimate === true || (origin instanceof Part && origin.unread !== undefined);
 }
@@ -234,24 +188,4 @@ function breakdownOf(counted: CountedPassage): Breakdown {
   const groupOf = (origin: Origin | undefined): Group => (origin instanceof Part ? origin.group : 'template');
   share(counted, (origin, tokens) => (breakdown[groupOf(origin)] += tokens));
   return breakdown;
-}
-
-function countOf(tokens: number[] | TokenIndex): number {
-  return Array.isArray(tokens) ? tokens.length : tokens.total;
-}
-
-/** The one edit that turns a text into another. Whole blocks are compared, which the engine does fast. */
-function difference(before: string, after: string): Edit {
-  const shared = Math.min(before.length, after.length);
-  let head = 0;
-  let tail = 0;
-  for (const block of [1 << 14, 1 << 7]) {
-    while (head + block <= shared && before.slice(head, head + block) === after.slice(head, head + block))
-      head += block;
-  }
-  const lastOf = (text: string, block: number): string => text.slice(text.length - tail - block, text.length - tail);
-  for (const block of [1 << 14, 1 << 7]) {
-    while (head + tail + block <= shared && lastOf(before, block) === lastOf(after, block)) tail += block;
-  }
-  return { start: head, end: before.length - tail, text: after.slice(head, after.length - tail) };
 }
