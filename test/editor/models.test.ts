@@ -22,6 +22,7 @@ it('follows the model that a request names, until another is picked for it', asy
   await editor.expectStatus('7 tokens · Hy3');
   await editor.item.click();
   await editor.picks.filter({ hasText: /Hy3.*7 tokens · 262,144 context/ }).waitFor();
+  await editor.quickInput('Kimi');
   await editor.picks.filter({ hasText: /Kimi K3.*download/ }).waitFor();
   await editor.pick('Inkling');
   await editor.expectStatus(INKLING);
@@ -78,5 +79,52 @@ it("recounts when a local folder's template changes, and shows what it refuses o
   await expect.poll(statusWith('{{ raise_exception("No users") }}')).toBe('Not counted');
   await expect.poll(() => editor.problems()).toEqual([expect.stringContaining('refuses this conversation: No users')]);
   await selectModel(editor, 'Inkling');
+  await editor.expectStatus(INKLING);
+});
+
+it('groups the models by maker, and takes a name that is not listed', async () => {
+  const editor = await openEditor({ files: { 'plain.json': request() } });
+  await editor.open('plain.json');
+  await editor.expectStatus(INKLING);
+  await editor.item.click();
+  await editor.picks.filter({ hasText: /Inkling.*tokens/s }).waitFor();
+  expect((await editor.picks.allInnerTexts()).join()).toMatch(/Thinking Machines.*Claude.*Anthropic.*GPT.*OpenAI/s);
+  await editor.quickInput('gpt-4-turbo-2024-04-09');
+  await editor.picks.filter({ hasText: /GPT-4 Turbo/i }).waitFor();
+  await editor.press('Enter');
+  await expect.poll(editor.status).toMatch(/^≈8 tokens · GPT-4 Turbo$/i);
+});
+
+it("adds the repository that a request names, and changes it where a workspace's settings hold it", async () => {
+  const hub = await openHub({ 'acme/tiny': tinyModel() });
+  const files = { 'named.json': request({ model: 'openrouter/acme/tiny:free' }), 'plain.json': request() };
+  const editor = await openEditor({ files, env: hub.env });
+  await editor.open('named.json');
+  await editor.expectStatus(`≈${INKLING}`);
+  await (await editor.tooltip()).getByRole('link', { name: 'Add acme/tiny' }).click();
+  await editor.page.getByPlaceholder('org/name').waitFor();
+  await editor.press('Enter');
+  await editor.expectStatus('7 tokens · tiny');
+
+  editor.setSettings({
+    'promptscale.model': 'acme/tiny',
+    'promptscale.modelDetails': { 'acme/tiny': { contextWindow: 100 } },
+  });
+  await editor.open('plain.json');
+  await editor.expectStatus('7 tokens · tiny');
+  const pressButton = async (name) => {
+    await editor.command('Promptscale: Select Model');
+    const row = editor.picks.filter({ hasText: /7 tokens.*acme\/tiny/s });
+    await row.hover();
+    await row.getByRole('button', { name }).click();
+  };
+  await pressButton('Set context window and price');
+  await editor.page.getByText('tiny: Context Window').waitFor();
+  await editor.answer('700');
+  await editor.page.getByText('tiny: Input Price').waitFor();
+  await editor.answer('');
+  await expect.poll(async () => (await editor.tooltip()).innerText()).toContain('700-token context window');
+
+  await pressButton('Remove from this list');
   await editor.expectStatus(INKLING);
 });

@@ -47,13 +47,21 @@ async function check(row, store) {
   return { result: `${tokens} tokens`, differences: differences.filter(Boolean) };
 }
 
+/** Claude's and Gemini's vocabularies are held to their hashes by the download itself. */
+async function checkPinned(entry, store) {
+  await download(entry, store);
+  return { result: `${countSample(entry, store).tokens} tokens`, differences: [] };
+}
+
 async function checkAll(store) {
-  for (const row of CATALOGUE) {
-    const { result, differences } = await check(row, store).catch((error) => ({
+  const pinned = openRegistry().entries.filter(({ source }) => source.kind === 'pinned');
+  const oneEach = new Map(pinned.map((entry) => [entry.source.vocabulary, entry]));
+  for (const model of [...CATALOGUE, ...oneEach.values()]) {
+    const { result, differences } = await (model.source ? checkPinned : check)(model, store).catch((error) => ({
       result: 'failed',
       differences: [error.message],
     }));
-    console.log([`${row.label}: ${result}`, ...differences].join('\n  '));
+    console.log([`${model.label}: ${result}`, ...differences].join('\n  '));
     if (differences.length > 0) process.exitCode = 1;
   }
 }

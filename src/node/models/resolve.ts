@@ -22,8 +22,8 @@ export function resolveModel(name: string, registry = openRegistry()): ModelEntr
   // A repository may be named after a closed model, as Xenova/gpt-4o is.
   const known = named?.listing && isRepository(name) && readName(name).isStrangers ? undefined : named;
   if (known?.id.toLowerCase() === name.toLowerCase()) return known;
-  const path = resolve(expandHome(name));
-  const found = isFolder(path) ? entryFor(path)! : (known ?? otherEntryFor(name, path));
+  const path = expandHome(name);
+  const found = isFolder(path) ? entryFor(resolve(path))! : (known ?? otherEntryFor(name, path));
   // The registry has an added model under the label that tells it from its namesakes.
   const entry = found === known ? known : (registry.entries.find(({ id }) => id === found.id) ?? found);
   return { ...entry, ...registry.detailsFor([name, entry.id]) };
