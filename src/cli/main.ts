@@ -4,6 +4,7 @@ import { version } from '../../package.json';
 import { PromptscaleError } from '../core/errors';
 import { check, type CheckOptions } from './check';
 import { count, type CountOptions } from './count';
+import { diff, type DiffOptions } from './diff';
 import { listModels } from './models';
 import { complain, FAILED, outliveReaders } from './output';
 import { prompt } from './prompt';
@@ -12,6 +13,8 @@ import { serve } from './serve';
 
 const MODEL_HELP =
   'a Claude, GPT or Gemini name as in a request, a hosted id, o200k_base, a hub repository (org/name) or a folder';
+
+const REQUEST_HELP = 'a request file, or FILE#N for the Nth turn or request of a file';
 
 function wholeNumber(max: number): (text: string) => number {
   return (text) => {
@@ -39,7 +42,7 @@ program
   .addOption(new Option('--parts', 'print JSON with the whole tree of parts').implies({ json: true }))
   .option('--text', 'count a request file as plain text')
   .option('--max <tokens>', 'exit with 1 if a file has more tokens', wholeNumber(Infinity))
-  .option('--max-each <tokens>', 'exit with 1 if a request or example in a file has more', wholeNumber(Infinity))
+  .option('--max-each <tokens>', 'exit with 1 if a request, example or turn in a file has more', wholeNumber(Infinity))
   .action(async (paths: string[], options: CountOptions) => {
     process.exitCode = await count(paths, options);
   });
@@ -57,10 +60,21 @@ program
 program
   .command('prompt')
   .description('print the text that the model would receive for a request')
-  .argument('<file>', 'a request file, or - for standard input')
+  .argument('<file>', `${REQUEST_HELP}, or - for standard input`)
   .option('--model <model>', MODEL_HELP)
   .action(async (file: string, options: { model?: string }) => {
     process.exitCode = await prompt(file, options.model);
+  });
+
+program
+  .command('diff')
+  .description('show the tokens that two requests share from the start, and their first difference')
+  .argument('<a>', REQUEST_HELP)
+  .argument('<b>', 'the later one')
+  .option('--model <model>', MODEL_HELP)
+  .option('--json', 'print JSON')
+  .action(async (a: string, b: string, options: DiffOptions) => {
+    process.exitCode = await diff([a, b], options);
   });
 
 program.command('models').description('list the models, and which are on disk').action(listModels);

@@ -1,5 +1,5 @@
 import { describeFileError } from '../node/file-system';
-import type { Remark } from '../node/files/count-file';
+import type { Remark } from '../node/files/file-count';
 
 export const OVER_BUDGET = 1;
 export const FAILED = 2;

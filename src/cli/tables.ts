@@ -15,18 +15,19 @@ import {
 } from '../core/views/wording';
 import { describeFolderCount, type FolderCount, type FolderNode } from '../node/files/count-folder';
 import { table } from './output';
+import { describeSession, sessionFacts } from './session-tables';
 import type { Tally } from './tally';
 
 /** A longer table no longer shows at a glance where the tokens go. */
 const LONG_TABLE = 20;
 
-export function describeFile(file: string, { summary, document, statistics }: Tally): string[] {
+export function describeFile(file: string, { summary, document, statistics, session }: Tally): string[] {
   if (!summary) return [];
   const { tokens, model, caveats, notes, breakdown, requests, kind } = summary;
   const facts = [
     formatTokens(summary),
     model.label,
-    ...(requests ? [plural(requests, 'request')] : []),
+    ...(session ? sessionFacts(summary) : requests ? [plural(requests, 'request')] : []),
     ...(breakdown ? describeUsage(summary) : []),
   ];
   const lines = [
@@ -35,6 +36,7 @@ export function describeFile(file: string, { summary, document, statistics }: Ta
     ...notes.map((note) => `  note: ${note}`),
   ];
 
+  if (session) return [...lines, ...describeSession(session, tokens)];
   if (statistics) {
     const groups = GROUPS.map((group): Row => {
       return { kind: 'group', label: GROUP_LABELS[group], tokens: breakdown![group], children: [] };

@@ -3,7 +3,7 @@ import { Judge } from '../core/budgets/judge';
 import type { FileType } from '../core/sources/file-type';
 import { holdsSeveral, partsOf, Sizes } from '../core/views/result';
 import type { CountResult } from '../core/views/result-types';
-import type { FileCount } from '../node/files/count-file';
+import type { FileCount } from '../node/files/file-count';
 import type { FileCounter } from '../node/files/file-counter';
 
 export interface TallyOptions {

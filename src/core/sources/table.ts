@@ -4,7 +4,7 @@ import { json } from './json';
 import { jsonLines } from './json-lines';
 import { jsonList } from './json-list';
 import { logs } from './logs/find';
-import type { Contents, Framing, Source } from './source';
+import type { Contents, Source } from './source';
 import { mayBeJson, SourceFile } from './source-file';
 
 /** The first that knows a file reads it. */
@@ -20,10 +20,9 @@ export function contentsOf(file: SourceFile): Contents | undefined {
   return undefined;
 }
 
-/** How a text is cut into entries, if it is of such a kind. */
-export function framingOf(text: string, type: FileType): Framing | undefined {
+/** Whether a text is a log, or is cut into entries. Such kinds are read without being held. */
+export function streamedContentsOf(text: string, type: FileType): Contents | undefined {
   if (!mayBeJson(type, text)) return undefined;
   const file = new SourceFile(text, type);
-  const contents = logs(file) ?? jsonLines(file) ?? jsonList(file);
-  return contents?.kind === 'entries' ? contents.framing : undefined;
+  return logs(file) ?? jsonLines(file) ?? jsonList(file);
 }

@@ -1,6 +1,6 @@
 // The library's declarations are made from this file, so it imports nothing.
 
-export interface CountResult {
+export interface CountResult extends Partial<ResultSession> {
   /** The id of the model that counted, or several joined by commas. */
   model: string;
   kind: 'text' | 'request' | 'dataset' | 'session';
@@ -11,11 +11,15 @@ export interface CountResult {
   tokens: number;
   /** For requests. The five add up to `tokens`. */
   breakdown?: { system: number; messages: number; tools: number; images: number; template: number };
-  /** For a dataset: how many requests were counted. */
+  /** For a dataset or a session: how many requests were counted. */
   requests?: number;
   /** For a dataset. */
   statistics?: ResultStatistics;
-  /** In dollars, as input, where a price is known. */
+  /** For a session: its largest turn and, as far as they are reported, its cached input and its output. */
+  peak?: number;
+  cached?: number;
+  output?: number;
+  /** In dollars, as input, where a price is known. A session's includes its output. */
   cost?: number;
   /** Why the count is not exact. */
   reasons?: string[];
@@ -31,6 +35,35 @@ export interface ResultStatistics {
   percentile95: number;
   maximum: number;
   heaviest: { label: string; line: number; tokens: number }[];
+}
+
+/** A session's turns, and what filled its context. A weight is tokens, once for each time that they were sent. */
+export interface ResultSession {
+  turns: ResultTurn[];
+  heaviest: { label: string; preview: string; line?: number; tokens: number; turns: number; weight: number }[];
+  byTool: { label: string; results: number; tokens: number; weight: number }[];
+  byServer: ResultSession['byTool'];
+  /** By how much the reported figures exceed the count of what the log holds. */
+  unaccounted: { label: string; weight: number };
+}
+
+export interface ResultTurn {
+  line: number;
+  thread: string;
+  model?: string;
+  /** `reported`, or else the count of what the log holds. */
+  tokens: number;
+  basis: CountResult['basis'];
+  reported?: number;
+  cached?: number;
+  cacheWritten?: number;
+  output?: number;
+  cost?: number;
+  followsCompaction?: boolean;
+  /** The largest part that the turn before it did not hold. */
+  added?: { text: string; tokens: number };
+  /** It does not start with the turn before it, or it read `cacheFell` fewer tokens than that one left in the cache. */
+  mark?: { prefixBroke: boolean; cacheFell?: number; code: string; message: string };
 }
 
 export interface ResultPart {

@@ -1,7 +1,7 @@
 import { isExact } from '../basis';
 import type { Row, Summary } from '../count/report';
 import type { SourceText } from '../text/source-text';
-import type { CountResult, ResultPart, ResultProblem, ResultStatistics } from './result-types';
+import type { CountResult, ResultPart, ResultProblem, ResultSession, ResultStatistics } from './result-types';
 import { HEAVIEST, spreadOf } from './statistics';
 import { preview } from './wording';
 
@@ -9,9 +9,9 @@ import { preview } from './wording';
 export function resultOf(
   summary: Summary,
   problems: ResultProblem[],
-  { statistics, parts }: Pick<CountResult, 'statistics' | 'parts'> = {},
+  { statistics, parts, session }: Pick<CountResult, 'statistics' | 'parts'> & { session?: ResultSession } = {},
 ): CountResult {
-  const { model, kind, basis, tokens, breakdown, requests, cost, caveats, notes } = summary;
+  const { model, kind, basis, tokens, breakdown, requests, peak, cached, output, cost, caveats, notes } = summary;
   return {
     model: model.id,
     kind,
@@ -21,10 +21,14 @@ export function resultOf(
     ...(breakdown && { breakdown }),
     ...(requests !== undefined && { requests }),
     ...(statistics && { statistics }),
+    ...(peak !== undefined && { peak }),
+    ...(cached !== undefined && { cached }),
+    ...(output !== undefined && { output }),
     ...(cost !== undefined && { cost }),
     ...(caveats.length > 0 && { reasons: caveats.map(({ message }) => message) }),
     ...(notes.length > 0 && { notes }),
     ...(problems.length > 0 && { problems }),
+    ...session,
     ...(parts && { parts }),
   };
 }

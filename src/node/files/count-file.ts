@@ -1,62 +1,29 @@
 import { closeSync, openSync } from 'node:fs';
-import type { Chooser } from '../../core/count/chooser';
 import { CountedRequest } from '../../core/count/counted-request';
 import { MAX_PROBLEMS, ProblemList } from '../../core/count/problem-list';
 import { countRecord, outcomeOf } from '../../core/count/records';
-import type { Summary } from '../../core/count/report';
 import { Totals } from '../../core/count/totals';
 import { Document } from '../../core/document/document';
 import { summaryOfText } from '../../core/document/text-counter';
 import { PromptscaleError } from '../../core/errors';
 import type { Problem } from '../../core/problem';
 import { entriesOf, labelOf } from '../../core/sources/entries';
-import type { FileType } from '../../core/sources/file-type';
 import { LINES } from '../../core/sources/json-lines';
 import type { Framing } from '../../core/sources/source';
 import { mayBeJson } from '../../core/sources/source-file';
-import { framingOf } from '../../core/sources/table';
+import { streamedContentsOf } from '../../core/sources/table';
 import { lineEndsIn } from '../../core/text/source-text';
 import { TokenizerError } from '../../core/tokenizer/tokenizer';
 import { describeFileError } from '../file-system';
-import { type Ensure, withModels } from '../models/ensure';
+import { withModels } from '../models/ensure';
+import { countSession, readUntilSighted } from '../sessions/count-session';
 import { statusWithModels } from '../status';
+import type { FileCount, FileOptions, Remark } from './file-count';
 import { includeFrom } from './include';
 import { MAX_FILE_BYTES, TextReader, tooLarge } from './read-text';
 
 /** A longer text is counted in slices, which bounds the tokenizer's memory. */
 const SHORT_TEXT = 1 << 18;
-
-/** A problem by line and column, both from 1. It has neither if it is about the whole file. */
-export interface Remark extends Pick<Problem, 'severity' | 'message'> {
-  line?: number;
-  column?: number;
-}
-
-export interface FileCount {
-  summary?: Summary;
-  error?: Remark;
-  remarks: Remark[];
-  binary?: boolean;
-  /** Absent for a short plain text, and for JSON Lines and lists, whose entries are counted and then forgotten. */
-  document?: Document;
-}
-
-/** A request of a file, as it passes. */
-export interface PassingRequest {
-  label: string;
-  /** From 1. */
-  line: number;
-  counted: CountedRequest;
-}
-
-export interface FileOptions {
-  type: FileType;
-  chooser: Chooser;
-  ensure: Ensure;
-  /** The workspace's folder, outside which a file may name no other. */
-  root?: string;
-  onRequest?: (request: PassingRequest) => void;
-}
 
 /** Counts a file, given by its path or its descriptor. */
 export async function countFile(source: string | number, options: FileOptions): Promise<FileCount> {
@@ -84,13 +51,19 @@ async function countOpenFile(reader: TextReader, path: string, options: FileOpti
   const mayBeLines = (): boolean => text === '' || mayBeJson(type, text);
   while (!reader.isDone && lineEndsIn(text) < 2 && mayBeLines() && reader.bytesRead <= MAX_FILE_BYTES)
     text += reader.next();
-  if (!reader.isDone && framingOf(text, type) === LINES) return countEntries(linesOf(text, reader), LINES, options);
-
-  text += reader.remainder();
+  text = readUntilSighted(text, type, reader);
+  let contents = streamedContentsOf(text, type);
+  const isLines =
+    contents?.kind === 'log' ? contents.log.isLines : contents?.kind === 'entries' && contents.framing === LINES;
+  if (!isLines && !reader.isDone) contents = streamedContentsOf((text += reader.remainder()), type);
+  if (contents?.kind === 'log') return countSession(contents.log, text, reader, options);
+  if (contents?.kind === 'entries') {
+    const { framing } = contents;
+    const entries = isLines ? linesOf(text, reader) : entriesOf(text.slice(framing.opening.length), framing);
+    return countEntries(entries, framing, options);
+  }
   const isPlain = (type === 'text' || type === 'other') && !mayBeJson(type, text);
   if (isPlain && text.length <= SHORT_TEXT && !reader.flaw) return countPlain(text, options);
-  const framing = framingOf(text, type);
-  if (framing) return countEntries(entriesOf(text.slice(framing.opening.length), framing), framing, options);
   const counted = await countDocument(
     new Document(text, type, options.chooser, includeFrom({ path, root: options.root })),
     options,

@@ -4,7 +4,8 @@ import type { ModelEntry, Registry } from '../../core/models/registry';
 import { fileTypeOf } from '../../core/sources/file-type';
 import { preferring } from '../budgets/rules';
 import type { Ensure } from '../models/ensure';
-import { countFile, type FileCount, type FileOptions } from './count-file';
+import { countFile } from './count-file';
+import type { FileCount, FileOptions } from './file-count';
 
 const STANDARD_INPUT = 0;
 

@@ -1,0 +1,47 @@
+import type { Range } from '../text/chunked-text';
+import type { ResultSession } from '../views/result-types';
+import type { SessionView, ToolWeight } from './view';
+
+/** A session as `count --json` prints it. What is undefined is left out when it is printed. */
+export function sessionResultOf(
+  { turns, threads, filling }: SessionView,
+  lineAt: (offset: number) => number,
+): ResultSession {
+  const lineOf = (range: Range | undefined): number | undefined => range && lineAt(range.start);
+  const totalOf = ({ label, results, tokens, weight }: ToolWeight): ResultSession['byTool'][number] => ({
+    label,
+    results,
+    tokens,
+    weight,
+  });
+  return {
+    turns: turns.map(
+      ({ range, thread, model, tokens, basis, reported, cached, cacheWritten, output, cost, ...turn }) => ({
+        line: lineAt(range.start),
+        thread: threads[thread]!.label,
+        model,
+        tokens,
+        basis,
+        reported,
+        cached,
+        cacheWritten,
+        output,
+        cost,
+        followsCompaction: turn.followsCompaction || undefined,
+        added: turn.largest && { text: turn.largest.text, tokens: turn.largest.tokens },
+        mark: turn.mark && { prefixBroke: turn.mark.prefixBroke, cacheFell: turn.mark.cacheFell, ...turn.mark.cause },
+      }),
+    ),
+    heaviest: filling.parts.map(({ label, preview, range, tokens, turns, weight }) => ({
+      label,
+      preview,
+      line: lineOf(range),
+      tokens,
+      turns,
+      weight,
+    })),
+    byTool: filling.tools.map(totalOf),
+    byServer: filling.servers.map(totalOf),
+    unaccounted: filling.unaccounted,
+  };
+}
