@@ -30,6 +30,7 @@ export function isDoubtful({ basis }: Pick<Summary, 'basis'>): boolean {
 
 /** The model and, if the count is doubtful, why. */
 export function describeCounting({ model, basis, caveats }: Summary): string {
+  if (basis === 'reported') return 'The provider reported this count.';
   const doubts = isDoubtful({ basis }) ? [`The count is ${basis}:`, ...caveats.map(({ message }) => message)] : [];
   return [`Counted with ${model.label}.`, ...doubts].join(' ');
 }

@@ -1,7 +1,8 @@
 import fc from 'fast-check';
-import { mkdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, it } from 'vitest';
+import { judgeDocument } from '../../../src/core/budgets/judge';
 import { DEFAULT_MODEL } from '../../../src/core/models/catalogue';
 import { Ledger } from '../../../src/node/budgets/ledger';
 import { Rules } from '../../../src/node/budgets/rules';
@@ -10,7 +11,8 @@ import { DiskLoader } from '../../../src/node/models/loader';
 import { openRegistry } from '../../../src/node/models/resolve';
 import { Store } from '../../../src/node/models/store';
 import { example, words } from '../../support/budgets';
-import { DIST } from '../../support/paths';
+import { open } from '../../support/counting';
+import { DIST, ROOT } from '../../support/paths';
 import { folderWith } from '../../support/scratch';
 
 const registry = openRegistry();
@@ -47,6 +49,23 @@ it('reads only budgeted files, and after a change only what depends on it', asyn
   }
   const over = [...ledger.standing().verdicts].filter(([, { findings }]) => findings[0]?.code === 'over-budget');
   expect(over.map(([path]) => path)).toEqual(['a.md', 'd.http', 'link.md'].map((name) => join(root, name)));
+});
+
+it.each([
+  ['AGENTS.md', 'markdown'],
+  ['agent-request.json', 'json'],
+  ['training.jsonl', 'jsonl'],
+  ['agent-session.jsonl', 'jsonl'],
+])('judges %s as saved just as the editor judges it unsaved', async (name, type) => {
+  const text = readFileSync(join(ROOT, 'media', 'examples', name), 'utf8').replace(
+    /"model": ?"[^"]*"/g,
+    '"model": "inkling"',
+  );
+  const root = folderWith({ [name]: text });
+  const budgets = { [name]: 1, '*': { max: 2, per: 'request' } };
+  const [saved] = (await ledgerOf(root, budgets)).standing().verdicts.values();
+  expect(saved.findings[0]).toMatchObject({ code: 'over-budget', message: expect.stringContaining('Heaviest') });
+  expect(judgeDocument(open(text, { type }), new Rules({ budgets }, registry).budgetsOf(name))).toEqual(saved);
 });
 
 it('stands as a fresh one does after any changes', async () => {
