@@ -20,7 +20,7 @@ const MAX_SEARCHED = 1000;
 export class SessionCounter implements Counter {
   private read: Session | undefined;
   private viewed: SessionView | undefined;
-  private readonly inView = new LRUCache<number, CountedTurn>({ max: 4 });
+  private readonly inView = new LRUCache<number, CountedRequest>({ max: 4 });
 
   constructor(
     private readonly text: ChunkedText,
@@ -32,8 +32,9 @@ export class SessionCounter implements Counter {
     const offset = this.read?.offset ?? 0;
     const spoilsLine =
       this.log.isLines && start <= offset + 1 && /^\r?[^\r\n]/.test(this.text.slice(offset, offset + 2));
-    if (start < offset || spoilsLine) this.read = undefined;
     this.viewed = undefined;
+    if (start >= offset && !spoilsLine) return;
+    this.read = undefined;
     this.inView.clear();
   }
 
@@ -52,26 +53,23 @@ export class SessionCounter implements Counter {
   /** The turn whose record holds an offset, or else the first that sent what stands there. */
   turnAt(offset: number): Turn {
     const { records } = this.session;
-    const next = records
-      .slice(records.findLastIndex(({ call }) => call.range.start <= offset) + 1)
-      .slice(0, MAX_SEARCHED);
+    const begun = records.findLastIndex(({ call }) => call.range.start <= offset) + 1;
+    const [before, next] = [records[begun - 1], records.slice(begun, begun + MAX_SEARCHED)];
     const holds = (range: Range): boolean => covers(range, { start: offset, end: offset });
-    const before = records[(next[0]?.number ?? records.length + 1) - 2];
-    const record =
-      before && holds(before.call.range) ? before : (next.find(({ fresh }) => fresh.some(holds)) ?? next[0] ?? before!);
-    return this.session.turn(record.number);
+    const record = before && holds(before.call.range) ? before : next.find(({ fresh }) => fresh.some(holds));
+    return this.session.turn((record ?? next[0] ?? before!).number);
   }
 
   /** A turn's request, with its rows at their places in the log. */
   counted(number: number): CountedTurn {
-    let counted = this.inView.get(number);
-    if (!counted) {
+    let own = this.inView.get(number);
+    if (!own) {
       const { call } = this.session.records[number - 1]!;
       const { start, end } = call.range;
       const reread = (): LogRecord => LogRecord.alone(this.text.slice(start, end), start);
-      this.inView.set(number, (counted = this.session.counted(number, readRequest(call.recall(reread)))));
+      this.inView.set(number, (own = this.session.counted(number, readRequest(call.recall(reread))).own));
     }
-    return counted;
+    return this.session.counted(number, own);
   }
 
   /** The rows of what a turn holds and the one before it in its thread did not. */

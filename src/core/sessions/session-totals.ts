@@ -6,67 +6,86 @@ import type { ModelEntry } from '../models/registry';
 import { noteOnBreakdown } from './counted-turn';
 import { costOfTurn, tokensOfTurn, type TurnRecord } from './turns';
 
+interface Sum extends Pick<Summary, 'tokens' | 'basis' | 'cached' | 'output'> {
+  peak: number;
+  /** NaN once a turn has no price. */
+  cost: number;
+  /** The caveats of the turns with no reported figure, a bit for each. */
+  doubts: number;
+}
+
+const NOTHING: Sum = { tokens: 0, peak: 0, cost: 0, basis: 'exact', doubts: 0 };
+
 /** The sum of a session's turns. */
 export class SessionTotals {
-  /** Each with the turns that it is about. */
-  private readonly caveats = new Map<string, { caveat: Caveat; turns: number[] }>();
+  private readonly turns: { record: TurnRecord; doubts: number }[] = [];
+  /** Up to each turn, so that a change to one of the last has only those added again. */
+  private readonly sums: Sum[] = [];
+  private readonly caveats = new Map<string, { caveat: Caveat; bit: number }>();
+  private readonly models = new Map<string, ModelInfo>();
   private readonly missing = new Map<string, ModelEntry>();
 
-  constructor(private readonly records: TurnRecord[]) {}
-
-  /** Notes what makes our own count of a turn inexact. */
-  remark(turn: number, caveats: Caveat[], { missing = [] }: Choice): void {
+  /** `caveats` are those of our own count. */
+  add(record: TurnRecord, caveats: Caveat[], { missing = [] }: Choice): void {
+    this.models.set(record.model.id, record.model);
     for (const entry of missing) this.missing.set(entry.id, entry);
+    let doubts = 0;
     for (const caveat of caveats) {
-      // A list of parts grows with the conversation, and the longest says most.
+      // These list parts, which grow with the conversation. The longest list says most.
       const key = caveat.code === 'unread' || caveat.code === 'estimate' ? caveat.code : caveat.message;
-      if (this.caveats.size < MAX_REMARKS && !this.caveats.has(key)) this.caveats.set(key, { caveat, turns: [] });
+      const { size } = this.caveats;
+      if (size < MAX_REMARKS && !this.caveats.has(key)) this.caveats.set(key, { caveat, bit: 1 << size });
       const kept = this.caveats.get(key);
-      if (kept?.turns.push(turn) && caveat.message.length > kept.caveat.message.length) kept.caveat = caveat;
+      doubts |= kept?.bit ?? 0;
+      if (kept && caveat.message.length > kept.caveat.message.length) kept.caveat = caveat;
     }
+    this.turns.push({ record, doubts });
+  }
+
+  /** To be called when a turn's usage has changed. */
+  amend(number: number): void {
+    this.sums.splice(number - 1);
   }
 
   /** Nothing if there is no turn. */
   summary(leftOut: number): Summary | undefined {
-    const { records } = this;
-    const models = new Map<string, ModelInfo>();
-    let [tokens, peak, cost] = [0, 0, 0];
-    let cached: number | undefined;
-    let output: number | undefined;
-    let basis: Basis = leftOut > 0 ? 'partial' : 'exact';
-    for (const record of records) {
-      const { usage } = record.call;
-      tokens += tokensOfTurn(record);
-      peak = Math.max(peak, tokensOfTurn(record));
-      cost += costOfTurn(record) ?? NaN;
-      if (usage?.cached !== undefined) cached = (cached ?? 0) + usage.cached;
-      if (usage?.output !== undefined) output = (output ?? 0) + usage.output;
-      basis = weakest(basis, usage ? 'reported' : record.own.basis);
-      models.set(record.model.id, record.model);
-    }
-    const model = modelOfAll(models);
+    const model = modelOfAll(this.models);
     if (!model) return undefined;
+    const { sums, turns } = this;
+    for (const { record, doubts } of turns.slice(sums.length)) sums.push(plus(sums.at(-1) ?? NOTHING, record, doubts));
 
-    const caveats = leftOutCaveats(leftOut, 'record');
-    const notes: string[] = [];
-    for (const { caveat, turns } of this.caveats.values()) {
-      if (turns.some((turn) => !records[turn - 1]!.call.usage)) caveats.push(caveat);
-      else notes.push(noteOnBreakdown(caveat));
-    }
+    const { doubts, cost, basis, ...figures } = sums.at(-1)!;
+    const all = [...this.caveats.values()];
+    const caveatsWhere = (isDoubt: boolean): Caveat[] =>
+      all.flatMap(({ caveat, bit }) => (Boolean(doubts & bit) === isDoubt ? [caveat] : []));
     return {
       kind: 'session',
-      tokens,
+      ...figures,
       model,
-      basis,
-      caveats,
-      notes,
+      basis: leftOut > 0 ? weakest(basis, 'partial') : basis,
+      caveats: [...leftOutCaveats(leftOut, 'record'), ...caveatsWhere(true)],
+      notes: caveatsWhere(false).map(noteOnBreakdown),
       cost: Number.isNaN(cost) ? undefined : cost,
-      peak,
-      cached,
-      output,
-      requests: records.length,
+      requests: turns.length,
       leftOut,
       missing: [...this.missing.values()],
     };
   }
+}
+
+function plus(sum: Sum, record: TurnRecord, doubts: number): Sum {
+  const { usage } = record.call;
+  const tokens = tokensOfTurn(record);
+  const basis: Basis = usage ? 'reported' : record.own.basis;
+  const added = (key: 'cached' | 'output'): number | undefined =>
+    usage?.[key] === undefined ? sum[key] : (sum[key] ?? 0) + usage[key];
+  return {
+    tokens: sum.tokens + tokens,
+    peak: Math.max(sum.peak, tokens),
+    cached: added('cached'),
+    output: added('output'),
+    cost: sum.cost + (costOfTurn(record) ?? NaN),
+    basis: weakest(sum.basis, basis),
+    doubts: usage ? sum.doubts : sum.doubts | doubts,
+  };
 }

@@ -23,7 +23,8 @@ import type { SessionView, Turn } from './view';
 /** The turns of a log so far. Adding one costs what it adds to the one before, and a glance at each of its messages. */
 export class Session {
   readonly records: TurnRecord[] = [];
-  private readonly totals = new SessionTotals(this.records);
+  private readonly totals = new SessionTotals();
+  private readonly numbers = new Map<LoggedCall, number>();
   private readonly threads = new Threads();
   private readonly scales = new Scales();
   private readonly standIns = new Map<string | undefined, Choice>();
@@ -52,11 +53,13 @@ export class Session {
   /** Reads on in the log's text from `offset`. Each call is to be added before the next is taken. */
   *callsIn(text: string): Generator<{ call: LoggedCall; request: Request; record: LogRecord }> {
     for (const record of this.cursor.read(text)) {
-      if (!(record instanceof LogRecord)) this.errors.push(record);
-      else {
-        const found = this.read(record);
-        if (found) yield { call: found.call, request: readRequest(found.body), record };
+      if (!(record instanceof LogRecord)) {
+        this.errors.push(record);
+        continue;
       }
+      const { call, body } = this.read(record) ?? {};
+      if (call && body) yield { call, request: readRequest(body), record };
+      else if (call) this.totals.amend(this.numbers.get(call) ?? Infinity);
     }
   }
 
@@ -97,7 +100,8 @@ export class Session {
       broke: before && breakBetween(before, now, own),
       marks: !this.format.unlogged && shortfallOf(call, previous?.call) ? marksIn(request) : undefined,
     });
-    this.totals.remark(number, caveats, choice);
+    this.numbers.set(call, number);
+    this.totals.add(this.records.at(-1)!, caveats, choice);
     thread.lastTurn = number;
     thread.last = { request: now, tokens: own.tokens };
     return own;

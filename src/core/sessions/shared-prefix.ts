@@ -15,23 +15,24 @@ export function sharedTokens(a: CountedRequest, b: CountedRequest, first: Differ
   const isHidden = edited.some(({ kind, unread }) => kind === 'image' || unread !== undefined);
   const [old, now] = [a, b].map((counted, side) => tokensOf(counted, isHidden ? edited[side] : undefined));
   let shared = 0;
-  for (const token of old!) {
-    if (token !== now!.next().value) break;
-    shared += typeof token === 'number' ? token : 1;
+  for (const [text, tokens] of old!) {
+    const other = now!.next().value;
+    if (other?.[0] !== text || other[1] !== tokens) break;
+    shared += tokens;
   }
   return shared;
 }
 
-/** Each token's text, and the size of each charge. */
-function* tokensOf(counted: CountedRequest, stop: Part | undefined): Generator<string | number, undefined> {
+/** Each token's text, and each charge's caption, with what it counts for. */
+function* tokensOf(counted: CountedRequest, stop: Part | undefined): Generator<[string, number], undefined> {
   for (const stretch of stretchesOf(counted, stop)) {
     if (!('text' in stretch)) {
-      if (stretch.tokens !== 0) yield stretch.tokens;
+      if (stretch.tokens !== 0) yield [stretch.caption ?? '', stretch.tokens];
       continue;
     }
     let start = 0;
     for (const end of counted.choice.tokenizer.ends(stretch.text, { plain: stretch.plain }))
-      yield stretch.text.slice(start, (start = end));
+      yield [stretch.text.slice(start, (start = end)), 1];
   }
 }
 

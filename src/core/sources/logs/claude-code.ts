@@ -86,7 +86,7 @@ class Transcript {
     if (usage) call.usage = usageOf([usage]) ?? call.usage;
     call.range = { start: call.range.start, end: line.end };
     link.items[0] = replyOf(call.range, [...(link.items[0]?.get('content')?.children ?? []), ...blocks]);
-    return { link, found };
+    return { link, found: found ?? { call } };
   }
 }
 

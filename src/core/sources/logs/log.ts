@@ -27,10 +27,11 @@ export interface LoggedCall {
 
 export interface FoundCall {
   call: LoggedCall;
-  body: Body;
+  /** Absent if the call was found before, and the record only adds to it. */
+  body?: Body;
 }
 
-/** Takes a log's records in order, and gives the call that each one starts, if any. */
+/** Takes a log's records in order, and gives the call that each one is about, if any. */
 export type LogReader = (record: LogRecord) => FoundCall | undefined;
 
 /** A kind of log. */
