@@ -120,6 +120,8 @@ export class BreakdownPanel extends Feature {
         return document && this.actions?.undoRemoval(document);
       case 'compare':
         return this.comparison.start();
+      case 'show-all-models':
+        return this.comparison.showAll(message.showsAll);
       case 'select-model': {
         const entry = this.counts.registry.named(message.id);
         return entry && this.picker.select(entry);

@@ -70,7 +70,7 @@ export class PromptView extends Feature implements vscode.TextDocumentContentPro
   /** The note stands above the text, where it is neither copied nor coloured with the prompt. */
   provideCodeLenses(document: vscode.TextDocument): vscode.CodeLens[] {
     const tooltip = this.promptOf(document)?.fitted;
-    const title = '$(info) Fitted layout. The text of a [preamble] is not known.';
+    const title = '$(info) Fitted layout. [Brackets] stand for text that is not known, such as a preamble.';
     return tooltip
       ? [new vscode.CodeLens(new vscode.Range(0, 0, 0, 0), { title, tooltip, command: 'promptscale.showBreakdown' })]
       : [];

@@ -1,20 +1,20 @@
 import type { JSX } from 'preact';
-import { useState } from 'preact/hooks';
 import { formatCost, formatFigure, formatTokens } from '../core/views/wording';
 import { send } from './host';
 import { CommandLink, Icon, Meter, Section } from './parts';
 import type { Compared, ModelComparison } from './protocol';
 
-const SHOWN_AT_FIRST = 8;
-
 /** The same document on each model that is on disk, fewest tokens first. */
-export function Comparison({ state, models, currentId }: ModelComparison & { currentId: string }): JSX.Element {
-  const [showsAll, setShowsAll] = useState(false);
+export function Comparison({
+  state,
+  models,
+  available,
+  showsAll,
+  currentId,
+}: ModelComparison & { currentId: string }): JSX.Element {
   const most = Math.max(...models.map(({ count }) => count?.tokens ?? 0));
   const hasPrices = models.some(({ count }) => count?.cost !== undefined);
-  const shown = models
-    .toSorted((a, b) => (a.count?.tokens ?? Infinity) - (b.count?.tokens ?? Infinity))
-    .filter(({ id }, index) => showsAll || index < SHOWN_AT_FIRST || id === currentId);
+  const shown = models.toSorted((a, b) => (a.count?.tokens ?? Infinity) - (b.count?.tokens ?? Infinity));
   const aside = {
     pending: <span>Counting…</span>,
     'on-request': (
@@ -50,10 +50,15 @@ export function Comparison({ state, models, currentId }: ModelComparison & { cur
     <Section title="By model" aside={aside}>
       <div class="comparison">
         {shown.map(rowOf)}
-        {(showsAll || shown.length < models.length) && (
-          <button key="fold" class="row" aria-expanded={showsAll} onClick={() => setShowsAll(!showsAll)}>
+        {(showsAll || models.length < available) && (
+          <button
+            key="fold"
+            class="row"
+            aria-expanded={showsAll}
+            onClick={() => send({ type: 'show-all-models', showsAll: !showsAll })}
+          >
             <Icon name="blank" />
-            <span class="link">{showsAll ? 'Show fewer' : `Show all ${models.length}`}</span>
+            <span class="link">{showsAll ? 'Show fewer' : `Show all ${available}`}</span>
           </button>
         )}
       </div>

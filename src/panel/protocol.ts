@@ -76,6 +76,9 @@ export interface Compared {
 export interface ModelComparison {
   state: 'pending' | 'on-request' | 'current';
   models: Compared[];
+  /** How many models are on disk. Unless it shows all, it leaves out most versions of a maker's. */
+  available: number;
+  showsAll: boolean;
 }
 
 /** What the page keeps over a reload. */
@@ -95,6 +98,7 @@ export type PanelMessage =
   | (RowMessage & { at: Revision })
   | { type: 'ready' | 'compare' | 'undo' }
   | { type: 'difference'; action: 'open' | 'reveal' | 'close' }
+  | { type: 'show-all-models'; showsAll: boolean }
   | { type: 'order'; order: Order }
   | { type: 'select-model'; id: string }
   | { type: 'command'; name: PanelCommand; argument?: string };

@@ -49,7 +49,7 @@ export function SummaryHeader({
           </CommandLink>
         </span>
       </div>
-      <p class={excess ? 'usage over' : 'usage'} title={describePriceDate(summary)}>
+      <p class="usage" title={describePriceDate(summary)}>
         {describeUsage(summary).join(' · ')}
       </p>
       {kind === 'session' && (
@@ -67,8 +67,8 @@ export function SummaryHeader({
       <p class="basis">
         <b>{basis}.</b> {meaning}
       </p>
-      {caveats.map(({ message }) => (
-        <Notice key={message} icon="warning">
+      {caveats.map(({ code, message }) => (
+        <Notice key={message} icon={code === 'fitted' ? 'info' : 'warning'}>
           {message}
         </Notice>
       ))}

@@ -52,3 +52,31 @@ it('finishes the comparison by model after Settings or another file came between
   await editor.open('first.json');
   await compared.waitFor();
 });
+
+it('leads through the walkthrough, button by button', async () => {
+  const editor = await openEditor({ files });
+  async function take(step, button) {
+    // A click on its tab while it is in front would leave the walkthrough.
+    for (const covered of await editor.page.locator('.tab:not(.active)', { hasText: /Welcome|Walkthrough/ }).all())
+      await covered.click();
+    await editor.page.locator('.getting-started-step', { hasText: step }).click({ position: { x: 80, y: 15 } });
+    await editor.page
+      .locator('.getting-started-step.expanded')
+      .getByRole('button', { name: button, exact: true })
+      .click();
+  }
+  await editor.command('Welcome: Open Walkthrough');
+  await editor.page.getByPlaceholder('Select a walkthrough').waitFor();
+  await editor.pick('Get Started with Promptscale');
+  await take('Count as you type', 'Open an Example Request');
+  await expect.poll(editor.status).toMatch(/^[\d,]+ tokens · Inkling$/);
+  const [tokens] = (await editor.status()).split(' ');
+
+  await take('See where the tokens go', 'Show Breakdown');
+  await expect.poll(editor.panelText).toContain(`${tokens} tokens Inkling`);
+  await take('Pick your model', 'Select Model');
+  await editor.picks
+    .filter({ hasText: `${tokens} tokens` })
+    .first()
+    .waitFor();
+});
