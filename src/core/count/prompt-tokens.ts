@@ -4,7 +4,7 @@ import { type Origin, spansOf } from '../template/python/traced';
 import type { Range } from '../text/chunked-text';
 import { firstTokenFrom, TokenIndex, type TokenRun } from '../tokenizer/token-index';
 import type { Tokenizer } from '../tokenizer/tokenizer';
-import { type Breakdown, emptyBreakdown } from './report';
+import { addTo, type Breakdown, emptyBreakdown } from './report';
 import { countOf, runOf, tokeniseAll, type Tokenised } from './segment-tokens';
 
 export type Tally = Map<Origin | undefined, number>;
@@ -28,6 +28,10 @@ interface CountedPassage {
 export class PromptTokens {
   total = 0;
   private counted: CountedPassage[] = [];
+  /** The sum of the passages' breakdowns, but for those that are `unsummed`. */
+  private sum = emptyBreakdown();
+  private unsummed: CountedPassage[] = [];
+  private remarked = 0;
 
   constructor(readonly tokenizer: Tokenizer) {}
 
@@ -50,33 +54,37 @@ export class PromptTokens {
     }
     const others: CountedPassage[] = [];
     for (let index = isKept.indexOf(0); index >= 0; index = isKept.indexOf(0, index + 1)) others.push(old[index]!);
-    this.count(
+    const [total, remarked] = old.length === 0 ? [0, 0] : [this.total, this.remarked];
+    const fresh = this.count(
       changed.map((index) => passages[index]!),
       others,
-    ).forEach((own, index) => (counted[changed[index]!] = own));
+    );
+    fresh.forEach((own, index) => (counted[changed[index]!] = own));
     this.counted = counted;
-    this.total = 0;
-    for (const { total } of this.counted) this.total += total;
+
+    const growth = (measure: (passage: CountedPassage) => number): number =>
+      fresh.reduce((sum, own) => sum + measure(own), 0) - others.reduce((sum, own) => sum + measure(own), 0);
+    this.total = total + growth((own) => own.total);
+    this.remarked = remarked + growth(({ remarks }) => remarks?.length ?? 0);
+    if (old.length === 0 || this.unsummed.length > 0) [this.sum, this.unsummed] = [emptyBreakdown(), counted];
+    else {
+      for (const { breakdown } of others) addTo(this.sum, breakdown!, -1);
+      this.unsummed = fresh;
+    }
   }
 
   /** The charges that say something about their origin: a note, a doubt, or that it is read after all. */
   remarks(): Charge[] {
     const all: Charge[] = [];
-    for (const { remarks } of this.counted) if (remarks) for (const remark of remarks) all.push(remark);
+    if (this.remarked > 0)
+      for (const { remarks } of this.counted) if (remarks) for (const remark of remarks) all.push(remark);
     return all;
   }
 
   breakdown(): Breakdown {
-    const sum = emptyBreakdown();
-    for (const counted of this.counted) {
-      const own = (counted.breakdown ??= breakdownOf(counted));
-      sum.system += own.system;
-      sum.messages += own.messages;
-      sum.tools += own.tools;
-      sum.images += own.images;
-      sum.template += own.template;
-    }
-    return sum;
+    for (const counted of this.unsummed) addTo(this.sum, (counted.breakdown ??= breakdownOf(counted)));
+    this.unsummed = [];
+    return { ...this.sum };
   }
 
   /** The tokens of each origin that wrote anything, in all passages or in those that are wanted. */

@@ -1,7 +1,7 @@
 import { type Basis, basisOf, type Caveat, weakest } from '../basis';
 import type { ModelEntry } from '../models/registry';
 import { plural } from '../views/wording';
-import { type Breakdown, emptyBreakdown, GROUPS, type ModelInfo, type Summary } from './report';
+import { addTo, type Breakdown, emptyBreakdown, type ModelInfo, type Summary } from './report';
 
 export const MAX_REMARKS = 8;
 
@@ -78,7 +78,7 @@ export class Totals {
     this.tokens += tokens;
     this.cost = this.cost === undefined || cost === undefined ? undefined : this.cost + cost;
     if (basis !== this.basis) this.basis = weakest(this.basis, basis);
-    for (const group of GROUPS) this.breakdown[group] += breakdown[group];
+    addTo(this.breakdown, breakdown);
   }
 
   private addRemarks(caveats: Iterable<Caveat>, notes: Iterable<string>, missing: Iterable<ModelEntry>): void {

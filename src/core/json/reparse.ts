@@ -1,4 +1,4 @@
-import type { Change } from '../text/change';
+import { type Change, countUpTo } from '../text/change';
 import { type JsonNode, moveNodes } from './node';
 import { parseJson } from './parse';
 
@@ -34,7 +34,8 @@ export function reparse(roots: JsonNode[], change: Change, slice: (start: number
 }
 
 function holder(nodes: JsonNode[], change: Change): JsonNode | undefined {
-  return nodes.find(({ type, start, end }) =>
-    type === 'number' ? start <= change.start && change.end <= end : start < change.start && change.end < end,
-  );
+  const node = nodes[countUpTo(nodes, change.start) - 1];
+  if (!node) return undefined;
+  const { type, start, end } = node;
+  return (type === 'number' ? change.end <= end : start < change.start && change.end < end) ? node : undefined;
 }

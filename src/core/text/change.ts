@@ -14,3 +14,14 @@ export function addEdit(change: Change | undefined, start: number, end: number, 
     growth: change.growth + growth,
   };
 }
+
+/** How many of some things, which are in order, start at or before an offset. */
+export function countUpTo(starts: { start: number }[], offset: number): number {
+  let [low, high] = [0, starts.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (starts[middle]!.start <= offset) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}

@@ -1,5 +1,5 @@
 import type MarkdownIt from 'markdown-it';
-import { addEdit, type Change } from './change';
+import { addEdit, type Change, countUpTo } from './change';
 import type { ChunkedText, Edit } from './chunked-text';
 import { lineStartsOf } from './source-text';
 
@@ -95,17 +95,6 @@ function createParser(): InstanceType<typeof MarkdownIt> {
   const Parser = require('markdown-it') as typeof MarkdownIt;
   // As text, `<instructions>` does not swallow the heading on the next line, as an HTML block would.
   return new Parser({ html: false }).disable(['inline', 'linkify', 'replacements', 'smartquotes']);
-}
-
-/** How many of the blocks start at or before an offset. */
-function countUpTo(starts: BlockStart[], offset: number): number {
-  let [low, high] = [0, starts.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if (starts[middle]!.start <= offset) low = middle + 1;
-    else high = middle;
-  }
-  return low;
 }
 
 function thinned(starts: BlockStart[]): BlockStart[] {
