@@ -7,7 +7,7 @@ import { Rules, type SettingProblem, type WrittenFolder } from '../node/budgets/
 import { FileCounter } from '../node/files/file-counter';
 import type { Ensure } from '../node/models/ensure';
 import { openRegistry } from '../node/models/resolve';
-import type { ModelSettings } from './service';
+import type { ModelSettings } from './open-documents';
 
 /** So many verdicts and findings take the host well under a frame. */
 const SLICE = 100;

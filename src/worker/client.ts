@@ -4,7 +4,8 @@ import type { FileType } from '../core/sources/file-type';
 import type { Edit } from '../core/text/chunked-text';
 import type { FilePlace } from '../node/files/include';
 import { type Remote, Thread } from '../node/thread';
-import type { CountService, ModelSettings } from './service';
+import type { ModelSettings } from './open-documents';
+import type { CountService } from './service';
 
 /** A document as the client sees it. Its fields are read afresh each time. */
 export interface DocumentHandle {

@@ -6,7 +6,7 @@ import { FileCounter } from '../node/files/file-counter';
 import { listEachOnce } from '../node/files/list-files';
 import type { Ensure } from '../node/models/ensure';
 import { openRegistry } from '../node/models/resolve';
-import type { ModelSettings } from './service';
+import type { ModelSettings } from './open-documents';
 
 /** What the worker asks of the thread that started it. */
 export interface FileServiceHost {

@@ -1,38 +1,27 @@
 import type { Budget } from '../core/budgets/budget';
 import { judgeDocument, type Verdict } from '../core/budgets/judge';
-import { Chooser, type Preferences } from '../core/count/chooser';
 import type { CountedRequest } from '../core/count/counted-request';
 import type { PromptRun } from '../core/count/prompt-tokens';
 import type { Status, Summary } from '../core/count/report';
-import type { RequestSize } from '../core/document/counter';
 import { Document } from '../core/document/document';
 import { TextCounter } from '../core/document/text-counter';
 import { printNode } from '../core/json/node';
-import { DEFAULT_MODEL } from '../core/models/catalogue';
 import { promptText } from '../core/models/formats/prompt';
-import type { ModelEntry, RegistrySettings } from '../core/models/registry';
+import type { ModelEntry } from '../core/models/registry';
 import { compareRequests } from '../core/sessions/compare';
 import { readableText } from '../core/sessions/readable';
 import type { Comparison } from '../core/sessions/view';
-import type { FileType } from '../core/sources/file-type';
-import type { Include } from '../core/sources/source-file';
-import type { Edit, Range } from '../core/text/chunked-text';
+import type { Range } from '../core/text/chunked-text';
 import type { Position, Size } from '../core/text/source-text';
-import { warmUp } from '../core/tokenizer/warm-up';
 import { type Hint, hintsIn, type Hover, hoverAt } from '../core/views/annotations';
 import { datasetOf, type DatasetView } from '../core/views/dataset';
+import { type NearbyRequest, requestsNear } from '../core/views/nearby';
 import { type Opened, type Outline, outlineOf } from '../core/views/outline';
 import { type Removal, removalOf, type RemovalRefusal, type Target } from '../core/views/removal';
 import { holdsSeveral } from '../core/views/result';
 import { sessionOf, type SessionOverview } from '../core/views/session';
-import { type FilePlace, includeFrom } from '../node/files/include';
-import type { DiskLoader } from '../node/models/loader';
 import { isOnDisk } from '../node/models/locate';
-import { openRegistry } from '../node/models/resolve';
-
-export interface ModelSettings extends RegistrySettings {
-  chosen: ModelEntry;
-}
+import { OpenDocuments } from './open-documents';
 
 /** All that the breakdown shows of one version of a document. */
 export interface Overview {
@@ -54,71 +43,10 @@ export interface PositionRange {
   end: Position;
 }
 
-/** The document that the worker was started for comes first. */
-const WARM_UP_AFTER_MS = 100;
-const MAX_LISTED = 1000;
 const TOP: Position = { line: 0, character: 0 };
 
-interface Open {
-  document: Document;
-  preferences: Partial<Preferences>;
-  include: Include | undefined;
-}
-
-/** The worker's side: it keeps the open documents and their reports, and answers questions about them. */
-export class CountService {
-  private readonly open = new Map<string, Open>();
-  private readonly arriving = new Map<string, string[]>();
-  private registry = openRegistry();
-  private chosen: ModelEntry | undefined;
-  private warming: NodeJS.Timeout | undefined;
-
-  constructor(private readonly loader: DiskLoader) {}
-
-  /** Also to be called when models on disk have changed. */
-  configure(settings: ModelSettings): void {
-    this.registry = openRegistry(settings);
-    this.chosen = settings.chosen;
-    this.loader.refresh();
-    this.warming ??= setTimeout(() => this.warmUp(), WARM_UP_AFTER_MS);
-    for (const { document, preferences } of this.open.values()) document.useModels(this.chooserFor(preferences));
-  }
-
-  /** A document comes over in slices, and `finishOpening` follows the last. */
-  addSlice(id: string, slice: string, first: boolean): void {
-    if (first) this.arriving.set(id, []);
-    this.arriving.get(id)!.push(slice);
-  }
-
-  finishOpening(id: string, type: FileType, preferences: Partial<Preferences> = {}, place?: FilePlace): void {
-    const text = this.arriving.get(id)?.join('') ?? '';
-    this.arriving.delete(id);
-    const include = place && includeFrom(place);
-    this.open.set(id, {
-      document: new Document(text, type, this.chooserFor(preferences), include),
-      preferences,
-      include,
-    });
-  }
-
-  edit(id: string, edits: Edit[]): void {
-    // No answer is awaited, so a failure must show at the next question, not pass as a wrong count.
-    const open = this.open.get(id)!;
-    this.open.delete(id);
-    for (const edit of edits) open.document.edit(edit);
-    this.open.set(id, open);
-  }
-
-  /** To be called when a file that a document includes has changed. */
-  refresh(id: string): void {
-    this.open.get(id)?.document.refresh();
-  }
-
-  close(id: string): void {
-    this.open.delete(id);
-    this.arriving.delete(id);
-  }
-
+/** The worker's side: it answers questions about the open documents, whose reports stay here. */
+export class CountService extends OpenDocuments {
   status(id: string, selections: PositionRange[] = [], cursor = TOP): Status {
     const document = this.documentOf(id);
     const status = document.status();
@@ -175,21 +103,9 @@ export class CountService {
     return report && { json: printNode(report.request.node), summary: report.outcome().summary };
   }
 
-  /** A document's requests, the one at the cursor first and then those before it. */
-  requests(id: string, cursor: Position): (Pick<RequestSize, 'label' | 'tokens' | 'basis'> & { at: Position })[] {
+  requests(id: string, cursor: Position): NearbyRequest[] {
     const document = this.documentOf(id);
-    if (!this.requestAt(id, cursor) && document.status().summary?.kind !== 'dataset') return [];
-    const { text, session, counter } = document;
-    const [sizes, offset] = [counter!.sizes(), text.offsetAt(cursor)];
-    const here = session
-      ? session.turnAt(offset).number - 1
-      : Math.max(
-          sizes.findLastIndex(({ start }) => start <= offset),
-          0,
-        );
-    return [...sizes.slice(0, here + 1).reverse(), ...sizes.slice(here + 1)]
-      .slice(0, MAX_LISTED)
-      .map(({ label, tokens, basis, start }) => ({ label, tokens, basis, at: text.positionAt(start) }));
+    return requestsNear(document, document.text.offsetAt(cursor));
   }
 
   compare(...addresses: [earlier: RequestAddress, later: RequestAddress]): Comparison | undefined {
@@ -237,22 +153,9 @@ export class CountService {
     return new Document(json, 'json', this.chooserFor({})).status();
   }
 
-  /** V8 optimises the engine's loops only once they have run, so they are run before a user waits for them. */
-  private warmUp(): void {
-    warmUp(this.loader.load(this.registry.named(DEFAULT_MODEL)!)!.tokenizer);
-  }
-
   private requestAt(id: string, cursor: Position): CountedRequest | undefined {
     const document = this.documentOf(id);
     return document.status().error ? undefined : document.requestAt(document.text.offsetAt(cursor));
-  }
-
-  private documentOf(id: string): Document {
-    return this.open.get(id)!.document;
-  }
-
-  private chooserFor(preferences: Partial<Preferences>): Chooser {
-    return new Chooser(this.loader, this.registry, { chosen: this.chosen!, standIn: true, ...preferences });
   }
 }
 

@@ -1,19 +1,19 @@
 import { join } from 'node:path';
-import { PAGE } from '../../src/core/views/outline';
 import { resolveModel } from '../../src/node/models/resolve';
 import { CountClient } from '../../src/worker/client';
-import { DIST } from '../support/paths';
+import { DIST, hasShared } from '../support/paths';
 import { image, pngUrl, user } from '../support/samples';
+import { stockStore } from '../support/vocabularies';
 import { agentRequest, datasetOf, MB, textOf } from './inputs';
 import { expectSame, fileWith, fresh, heading, median, medianMs, row, sharedModels } from './measure';
 import { countTokens } from './scripts/gpt';
 import { libraryCounter } from './scripts/peers';
 
-const OPENED = { order: 'heaviest', rows: { 0: PAGE, 1: PAGE, 2: PAGE } };
+const OPENED = { order: 'heaviest', rows: {} };
 
 /**
  * Types at the word HERE through the editor's own client and worker. Gives the median time from an
- * edit to its report, and then of the panel's question and of a hover.
+ * edit to its report, the same with the panel's data, and then of the panel's data alone, a hover and a cursor move.
  */
 async function typeIn(text, type, model = 'inkling') {
   const settings = { added: [], details: {}, chosen: resolveModel(model) };
@@ -29,14 +29,15 @@ async function typeIn(text, type, model = 'inkling') {
   const { error } = await ask('status');
   if (error) throw new Error(error.message);
 
-  const times = { keystroke: [], panel: [], hover: [] };
+  const times = { keystroke: [], withPanel: [], panel: [], hover: [], move: [] };
   for (let key = 0; key < 100; key++) {
     client.edit('file', [{ start: at + key, end: at + key, text: 'some words '[key % 11] }]);
     times.keystroke.push(await medianMs(1, () => ask('status', [], cursor)));
-    // The editor asks for its inlay hints, which builds the rows, before the panel asks.
-    await ask('hints', { start: cursor, end: cursor });
-    times.panel.push(await medianMs(1, async () => JSON.stringify(await ask('overview', OPENED, cursor))));
+    const overviewAt = (at) => medianMs(1, async () => JSON.stringify(await ask('overview', OPENED, at)));
+    times.withPanel.push(times.keystroke.at(-1) + (await overviewAt(cursor)));
+    times.panel.push(await overviewAt(cursor));
     times.hover.push(await medianMs(1, () => ask('hover', cursor)));
+    times.move.push(await overviewAt({ line: Math.max(cursor.line - 1 - (key % 20), 0), character: 1 }));
   }
   client.dispose();
   return Object.fromEntries(Object.entries(times).map(([name, values]) => [name, median(values)]));
@@ -89,6 +90,21 @@ export async function keystrokes() {
   ]) {
     row(name, (await typeIn(large, type)).keystroke, (await typeIn(small, type)).keystroke, { atMost: 0 });
   }
+
+  heading('With the panel open', '4 MB', '10 KB');
+  const markdown = (bytes) =>
+    marked(
+      textOf('english', bytes).replace(
+        /[^]{2000}/g,
+        (part, at) => `\n\n${'#'.repeat(1 + Math.min(at % 7, 2))} Part\n\n${part}`,
+      ),
+    );
+  for (const [name, measure, type, large, small] of [
+    ['A keystroke in Markdown', 'withPanel', 'markdown', markdown(4 * MB), markdown(10_000)],
+    ['A cursor move in a dataset', 'move', 'jsonl', lines(12_400), lines(31)],
+  ]) {
+    row(name, (await typeIn(large, type))[measure], (await typeIn(small, type))[measure], { atMost: 2 });
+  }
 }
 
 export async function requests() {
@@ -118,11 +134,15 @@ export async function requests() {
   }
 
   heading('After a keystroke', '5,000 messages', '200');
-  for (const [name, model] of models.slice(0, 4)) {
+  if (hasShared) stockStore();
+  const closed = ['gpt-5', ...(hasShared ? ['claude-sonnet-4-6', 'gemini-2.5-flash'] : [])].map((name) => [name, name]);
+  for (const [name, model] of [...closed, ...models]) {
     const [large, small] = [await typeIn(many, 'json', model), await typeIn(few, 'json', model)];
-    row(`${name}, recount`, large.keystroke, small.keystroke, { atMost: 0 });
+    const isTemplate = /mimo|gemma/.test(name);
+    row(`${name}, recount`, large.keystroke, small.keystroke, { atMost: isTemplate ? 0 : 3 });
     if (name !== 'inkling') continue;
-    row(`${name}, the panel's data`, large.panel, small.panel, { atMost: 3 });
+    row(`${name}, recount and the panel's data`, large.withPanel, small.withPanel, { atMost: 0 });
+    row(`${name}, the panel's data again`, large.panel, small.panel, { atMost: 3 });
     row(`${name}, a hover`, large.hover, small.hover, { atMost: 0 });
   }
 }
