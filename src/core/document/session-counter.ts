@@ -10,6 +10,7 @@ import { Session } from '../sessions/session';
 import type { SessionView, Turn } from '../sessions/view';
 import type { Log } from '../sources/logs/log';
 import { LogRecord } from '../sources/logs/record';
+import { countWhile } from '../text/bisect';
 import { type ChunkedText, covers, type Edit, type Range } from '../text/chunked-text';
 import type { Counter, RequestSize } from './counter';
 
@@ -53,7 +54,7 @@ export class SessionCounter implements Counter {
   /** The turn whose record holds an offset, or else the first that sent what stands there. */
   turnAt(offset: number): Turn {
     const { records } = this.session;
-    const begun = records.findLastIndex(({ call }) => call.range.start <= offset) + 1;
+    const begun = countWhile(records.length, (index) => records[index]!.call.range.start <= offset);
     const [before, next] = [records[begun - 1], records.slice(begun, begun + MAX_SEARCHED)];
     const holds = (range: Range): boolean => covers(range, { start: offset, end: offset });
     const record = before && holds(before.call.range) ? before : next.find(({ fresh }) => fresh.some(holds));

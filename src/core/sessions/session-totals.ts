@@ -8,13 +8,15 @@ import { costOfTurn, tokensOfTurn, type TurnRecord } from './turns';
 
 interface Sum extends Pick<Summary, 'tokens' | 'basis' | 'cached' | 'output'> {
   peak: number;
+  /** Our own count. */
+  own: number;
   /** NaN once a turn has no price. */
   cost: number;
   /** The caveats of the turns with no reported figure, a bit for each. */
   doubts: number;
 }
 
-const NOTHING: Sum = { tokens: 0, peak: 0, cost: 0, basis: 'exact', doubts: 0 };
+const NOTHING: Sum = { tokens: 0, own: 0, peak: 0, cost: 0, basis: 'exact', doubts: 0 };
 
 /** The sum of a session's turns. */
 export class SessionTotals {
@@ -51,25 +53,37 @@ export class SessionTotals {
   summary(leftOut: number): Summary | undefined {
     const model = modelOfAll(this.models);
     if (!model) return undefined;
-    const { sums, turns } = this;
-    for (const { record, doubts } of turns.slice(sums.length)) sums.push(plus(sums.at(-1) ?? NOTHING, record, doubts));
-
-    const { doubts, cost, basis, ...figures } = sums.at(-1)!;
+    const { tokens, peak, cached, output, doubts, cost, basis } = this.sum();
     const all = [...this.caveats.values()];
     const caveatsWhere = (isDoubt: boolean): Caveat[] =>
       all.flatMap(({ caveat, bit }) => (Boolean(doubts & bit) === isDoubt ? [caveat] : []));
     return {
       kind: 'session',
-      ...figures,
+      tokens,
+      peak,
+      cached,
+      output,
       model,
       basis: leftOut > 0 ? weakest(basis, 'partial') : basis,
       caveats: [...leftOutCaveats(leftOut, 'record'), ...caveatsWhere(true)],
       notes: caveatsWhere(false).map(noteOnBreakdown),
       cost: Number.isNaN(cost) ? undefined : cost,
-      requests: turns.length,
+      requests: this.turns.length,
       leftOut,
       missing: [...this.missing.values()],
     };
+  }
+
+  /** By how much the reported figures exceed our own. */
+  unaccounted(): number {
+    const { tokens, own } = this.sum();
+    return tokens - own;
+  }
+
+  private sum(): Sum {
+    const { sums, turns } = this;
+    for (const { record, doubts } of turns.slice(sums.length)) sums.push(plus(sums.at(-1) ?? NOTHING, record, doubts));
+    return sums.at(-1) ?? NOTHING;
   }
 }
 
@@ -81,6 +95,7 @@ function plus(sum: Sum, record: TurnRecord, doubts: number): Sum {
     usage?.[key] === undefined ? sum[key] : (sum[key] ?? 0) + usage[key];
   return {
     tokens: sum.tokens + tokens,
+    own: sum.own + record.own.tokens,
     peak: Math.max(sum.peak, tokens),
     cached: added('cached'),
     output: added('output'),

@@ -13,11 +13,11 @@ import { LogRecord } from '../sources/logs/record';
 import { marksIn } from './cache';
 import { CountedTurn, labelOfUnaccounted } from './counted-turn';
 import { comparable } from './difference';
-import { Scales } from './filling';
+import { Loads } from './filling';
 import { addedTo } from './pieces';
 import { SessionTotals } from './session-totals';
 import { Threads } from './threads';
-import { breakBetween, shortfallOf, tokensOfTurn, turnOf, type TurnRecord, windowOf } from './turns';
+import { breakBetween, shortfallOf, turnOf, type TurnRecord, windowOf } from './turns';
 import type { SessionView, Turn } from './view';
 
 /** The turns of a log so far. Adding one costs what it adds to the one before, and a glance at each of its messages. */
@@ -25,8 +25,10 @@ export class Session {
   readonly records: TurnRecord[] = [];
   private readonly totals = new SessionTotals();
   private readonly numbers = new Map<LoggedCall, number>();
+  /** The turns that have been shown, as far as they still hold. */
+  private readonly turns: Turn[] = [];
   private readonly threads = new Threads();
-  private readonly scales = new Scales();
+  private readonly loads = new Loads();
   private readonly standIns = new Map<string | undefined, Choice>();
   private readonly models = new Map<Choice, ModelInfo>();
 
@@ -59,7 +61,7 @@ export class Session {
       }
       const { call, body } = this.read(record) ?? {};
       if (call && body) yield { call, request: readRequest(body), record };
-      else if (call) this.totals.amend(this.numbers.get(call) ?? Infinity);
+      else if (call) this.amend(this.numbers.get(call) ?? Infinity);
     }
   }
 
@@ -77,9 +79,9 @@ export class Session {
 
     const number = this.records.length + 1;
     const previous = thread.lastTurn ? this.records[thread.lastTurn - 1] : undefined;
-    this.scales.carry(number, now.sections, own);
+    this.loads.carry(number, now.sections, own);
     const added = addedTo(before?.sections, now.sections);
-    const largest = this.scales.largestOf(added);
+    const largest = this.loads.largestOf(added);
 
     const caveats = own.caveats();
     this.records.push({
@@ -130,17 +132,23 @@ export class Session {
   }
 
   view(): SessionView {
-    const { records, format } = this;
-    const weight = records.reduce((sum, record) => sum + tokensOfTurn(record) - record.own.tokens, 0);
+    const { records, turns, format } = this;
+    const weight = this.totals.unaccounted();
+    for (const { number } of records.slice(turns.length)) turns.push(this.turn(number));
     return {
       format: format.name,
-      turns: records.map(({ number }) => this.turn(number)),
+      turns: turns.slice(),
       threads: this.threads.list(),
       filling: {
-        ...this.scales.filling(),
+        ...this.loads.filling(),
         unaccounted: { label: labelOfUnaccounted(weight, format.unlogged), weight },
       },
     };
+  }
+
+  private amend(number: number): void {
+    this.totals.amend(number);
+    this.turns.splice(number - 1);
   }
 
   /** A reported figure needs no model, so any may stand in for its breakdown. */

@@ -8,6 +8,7 @@ import type { FileType } from '../../core/sources/file-type';
 import { hasRecordLines, sightLines } from '../../core/sources/logs/find';
 import type { Log } from '../../core/sources/logs/log';
 import { SourceFile } from '../../core/sources/source-file';
+import { countWhile } from '../../core/text/bisect';
 import type { FileCount, FileOptions, Remark } from '../files/file-count';
 import { MAX_FILE_BYTES, type TextReader, tooLarge } from '../files/read-text';
 import { withModels } from '../models/ensure';
@@ -93,15 +94,8 @@ class Lines {
   }
 
   /** From 1. */
-  readonly lineAt = (offset: number): number => {
-    let [line, most] = [1, this.starts.length];
-    while (line < most) {
-      const tried = Math.ceil((line + most) / 2);
-      if (this.starts[tried - 1]! <= offset) line = tried;
-      else most = tried - 1;
-    }
-    return line;
-  };
+  readonly lineAt = (offset: number): number =>
+    countWhile(this.starts.length, (index) => this.starts[index]! <= offset);
 
   placeOf(offset: number): { line: number; column: number } {
     const line = this.lineAt(offset);

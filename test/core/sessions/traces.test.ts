@@ -2,7 +2,17 @@ import { describe, expect, it } from 'vitest';
 import { compareRequests } from '../../../src/core/sessions/compare';
 import { readableText } from '../../../src/core/sessions/readable';
 import { allRows, tokensOf } from '../../support/counting';
-import { claudeUsage, eventsOf, exchange, harOf, linesOf, SECRET, sessionOf, textsOf } from '../../support/logs';
+import {
+  claudeUsage,
+  eventsOf,
+  exchange,
+  harOf,
+  linesOf,
+  SECRET,
+  sessionOf,
+  textsOf,
+  Transcript,
+} from '../../support/logs';
 import { assistant, randomFrom, tool, user } from '../../support/samples';
 
 const chat = (...texts) => ({ messages: texts.map((text, index) => (index % 2 ? assistant(text) : user(text))) });
@@ -107,6 +117,14 @@ describe('the shapes of a capture', () => {
     );
     expect(session.format).toBe('HAR');
     expect(session.turns).toMatchObject([{ reported: 100, model: 'gemini-2.5-pro' }, { reported: undefined }]);
+  });
+
+  it('becomes a session once its first call is written', () => {
+    const { document, summary } = sessionOf(linesOf([{ type: 'summary', leafUuid: 'x' }]), { type: 'other' });
+    const log = new Transcript();
+    log.reply('m1', 'Hi', claudeUsage(5));
+    document.edit({ start: document.text.length, end: document.text.length, text: linesOf(log.lines) });
+    expect([summary.kind, document.status().summary.kind]).toEqual(['text', 'session']);
   });
 
   it('leaves out a broken line, and says so', () => {
@@ -233,7 +251,10 @@ describe('threads and marks', () => {
 it.each([
   [
     'a trace',
-    linesOf([exchange({ ...chat('A'), extra_headers: { key: SECRET } }), exchange(chat('X', 'B', 'C'))]),
+    linesOf([
+      exchange({ ...chat('A'), extra_headers: { key: SECRET }, tools: [{ type: 'mcp', headers: { key: SECRET } }] }),
+      exchange(chat('X', 'B', 'C')),
+    ]),
     'jsonl',
   ],
   ['a HAR', JSON.stringify(harOf({ body: chat('A') }, { body: chat('X', 'B', 'C') }), null, 1), 'json'],

@@ -52,16 +52,20 @@ describe('a Claude Code transcript', () => {
     log.reply('m2', 'On', claudeUsage(60));
     log.user('More');
     log.reply('m3', 'Off', claudeUsage(70));
+    log.user('Aside', { isSidechain: true });
+    log.reply('s2', 'So', claudeUsage(80), { isSidechain: true });
     const session = sessionOf(log.lines);
     expect(session.threads).toEqual([
       { label: 'Main', isSubagent: false },
       { label: 'Subagent 1: Look', isSubagent: true },
+      { label: 'Subagent 2', isSubagent: true },
     ]);
     expect(session.turns.map((turn) => [turn.thread, turn.followsCompaction, turn.mark?.cause.code])).toEqual([
       [0, false, undefined],
       [1, false, undefined],
       [0, true, 'compaction'],
       [0, false, undefined],
+      [2, false, undefined],
     ]);
     expect(textsOf(session, 4)).toEqual(['Summary', 'On', 'More']);
   });
@@ -139,8 +143,9 @@ describe('a Claude Code transcript', () => {
   it('equals a fresh reading as it is written, a few characters at a time, and after other edits', () => {
     const log = new Transcript();
     for (let turn = 0; turn < 6; turn++) {
-      log.user(`Question ${turn}`);
-      log.reply(`m${turn}`, 'Well', claudeUsage(0, 0, 0, 0));
+      if (turn % 3 === 0) log.user(`Question ${turn}`);
+      else log.result(`t${turn - 1}`, 'word '.repeat(turn * turn));
+      log.reply(`m${turn}`, toolUse(`t${turn}`, `mcp__db__${turn % 2}`), claudeUsage(0, 0, 0, 0));
       log.reply(`m${turn}`, 'Yes', claudeUsage(10 + turn, 5, turn * 5, 9));
     }
     const text = linesOf(log.lines).replaceAll('\n', '\r\n');

@@ -35,6 +35,7 @@ class Transcript {
   private readonly links = new Map<string | undefined, Link>();
   private readonly replies = new Map<string, Link>();
   private readonly main: LoggedThread = { isSubagent: false };
+  private readonly start: Link = { before: undefined, items: [], thread: this.main, isCompacted: false };
   /** What each subagent was called by the call that gave it its prompt. */
   private readonly titles = new Map<string | undefined, string | undefined>();
 
@@ -43,7 +44,10 @@ class Transcript {
     if (uuid === undefined || this.links.has(uuid)) return undefined;
     const type = line.string('type');
     const message = line.get('message');
-    let link = this.links.get(line.string('parentUuid')) ?? this.startAt(line);
+    let link = this.links.get(line.string('parentUuid')) ?? this.start;
+    // A subagent may start with a copy of the main conversation.
+    if (isTrue(line, 'isSidechain') && link.thread === this.main)
+      link = { ...link, thread: this.subagentOf(line), call: undefined };
     const isSummary = isTrue(line, 'isCompactSummary') && !link.isCompacted;
     if (isSummary || line.string('subtype') === 'compact_boundary') {
       const { thread } = this.links.get(line.string('logicalParentUuid')) ?? link;
@@ -58,11 +62,9 @@ class Transcript {
     return found;
   }
 
-  private startAt(line: JsonNode): Link {
+  private subagentOf(line: JsonNode): LoggedThread {
     const content = line.get('message')?.get('content');
-    const title = this.titles.get(content?.children[0]?.string('text') ?? content?.text);
-    const thread = isTrue(line, 'isSidechain') ? { isSubagent: true, title } : this.main;
-    return { before: undefined, items: [], thread, isCompacted: false };
+    return { isSubagent: true, title: this.titles.get(content?.children[0]?.string('text') ?? content?.text) };
   }
 
   /** A reply takes a line for each of its blocks. */

@@ -11,11 +11,13 @@ import { LOGS } from './table';
 
 /** How many records of no known kind a log may start with. */
 const MAX_STRANGERS = 100;
+/** How many lines may come before the first call. Other programs' logs have the same fields, and can be long. */
+const MAX_LINES = 2000;
 /** How many requests must each extend the one before. Later ones may start threads of their own. */
 const SERIES_SAMPLE = 16;
 const FIRST_READ = 1 << 16;
 const NEARBY = 64;
-const EXCHANGE_MARK = /"(?:request|postData)"\s*:\s*\{/;
+const EXCHANGE_MARKS = [/"request"\s*:\s*\{/, /"(?:body|postData)"\s*:/];
 const NEXT_FIELD = /[\s,]*"([^"\n]*)"\s*:\s*/y;
 
 /** What the start of a file shows. */
@@ -27,12 +29,13 @@ export interface Sighting {
 
 /** A log that holds a call of a model. */
 export const logs: Source = (file) => {
-  const known = file.recall<Contents | undefined>(logs);
-  if (known) return known.value;
   if (!file.mayBeJson()) return undefined;
   const isLines = hasRecordLines(file);
-  if (!isLines && !EXCHANGE_MARK.test(file.whole()))
-    return file.keep(logs, undefined, (edit) => !EXCHANGE_MARK.test(around(file, edit)));
+  const key = isLines ? sightLines : sightList;
+  const known = file.recall<Contents | undefined>(key);
+  if (known) return known.value;
+  const lacking = isLines ? undefined : EXCHANGE_MARKS.find((mark) => !mark.test(file.whole()));
+  if (lacking) return file.keep(key, undefined, (edit) => !lacking.test(around(file, edit)));
 
   let sighting: Sighting = {};
   for (let length = isLines ? FIRST_READ : Infinity; sighting.end === undefined; length *= 8) {
@@ -42,7 +45,7 @@ export const logs: Source = (file) => {
   const { log, end = Infinity } = sighting;
   const mayMakeCall = (edit: Edit): boolean =>
     isLines || /[[\]{}"]/.test(file.text.slice(edit.start, edit.end) + edit.text);
-  return file.keep(logs, log && { kind: 'log', log }, (edit) => edit.start > end || (!log && !mayMakeCall(edit)));
+  return file.keep(key, log && { kind: 'log', log }, (edit) => edit.start > end || (!log && !mayMakeCall(edit)));
 };
 
 export function hasRecordLines(file: SourceFile): boolean {
@@ -80,8 +83,9 @@ function sight(text: string, place: Omit<Log, 'format'>, formats: LogFormat[]): 
   const cursor = new LogCursor(place);
   const readers = new Map<LogFormat, LogReader>();
   const grows = growthTest();
-  let [strangers, grown] = [0, 0];
+  let [seen, strangers, grown] = [0, 0, 0];
   for (const record of cursor.read(text.slice(place.start))) {
+    if (place.isLines && ++seen > MAX_LINES) return { end: cursor.offset };
     const format = record instanceof LogRecord ? formats.find((known) => known.owns(record.node)) : undefined;
     if (!(record instanceof LogRecord) || !format) {
       if (++strangers > MAX_STRANGERS) return { end: cursor.offset };

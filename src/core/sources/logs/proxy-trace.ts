@@ -9,8 +9,8 @@ const ADDRESS_KEYS = ['url', 'path'];
 export const proxyTrace: LogFormat = {
   name: 'Proxy trace',
   owns: (record) =>
-    // A batch's entry has an id of the user's own, and no answer.
-    (record.get('custom_id') ?? record.get('key')) === undefined &&
+    // The entries of a batch have nothing to do with one another.
+    !record.get('custom_id') &&
     record.get('request')?.children.some(({ key }) => key === 'body' || key === 'method') === true,
   open: () => readExchanges(exchangeIn),
 };

@@ -1,5 +1,6 @@
 import type { JsonNode } from '../../json/node';
 import type { Problem } from '../../problem';
+import { countWhile } from '../../text/bisect';
 import { parseValues } from '../records';
 
 const KEYS = ['messages', 'input', 'contents', 'tools', 'system', 'instructions', 'systemInstruction'];
@@ -40,7 +41,8 @@ export class ReusingParser {
   /** `placeOf` gives the place in the file of an offset in the text. */
   parse(text: string, placeOf: (offset: number) => number): JsonNode[] | Problem {
     const { rest, cuts } = this.shorten(text);
-    const offsetOf = (at: number): number => at + (cuts.findLast((cut) => cut.at < at)?.shift ?? 0);
+    const offsetOf = (at: number): number =>
+      at + (cuts[countWhile(cuts.length, (index) => cuts[index]!.at < at) - 1]?.shift ?? 0);
     const roots = parseValues(rest, 0);
     if (!Array.isArray(roots))
       return { ...roots, start: placeOf(offsetOf(roots.start)), end: placeOf(offsetOf(roots.end)) };
@@ -97,12 +99,7 @@ export class ReusingParser {
       const { source, ends } = known;
       const holds = (from: number, to: number): boolean =>
         text.slice(start + from, start + to) === source.slice(from, to);
-      let items = 0;
-      for (let most = ends.length; items < most;) {
-        const tried = Math.ceil((items + most) / 2);
-        if (holds(ends[items - 1] ?? 0, ends[tried - 1]!)) items = tried;
-        else most = tried - 1;
-      }
+      const items = countWhile(ends.length, (index, passed) => holds(ends[passed - 1] ?? 0, ends[index]!));
       const length = ends[items - 1] ?? 0;
       if (items === ends.length && holds(length, source.length)) {
         all.unshift(...all.splice(all.indexOf(known), 1));

@@ -1,0 +1,72 @@
+import type { CountedRequest } from '../count/counted-request';
+import type { Passage } from '../models/formats/prompt';
+import type { Part } from '../request/part';
+import { textOf } from '../template/python/traced';
+import { preview, titleOf } from '../views/wording';
+import type { Weight } from './view';
+
+/** A text, call, result, image or tool, where it was first sent. */
+export interface Leaf extends Omit<Weight, 'turns' | 'weight'> {
+  tool?: string;
+}
+
+interface KnownCall {
+  name: string;
+  /** A preview of its arguments. */
+  about: string;
+}
+
+/** Weighs the parts that a session sends for the first time, without a look at the others' tokens. */
+export class Scales {
+  private readonly weighed = new WeakSet<Passage>();
+  private readonly calls = new Map<string | undefined, KnownCall>();
+
+  /** The leaves of each of some top-level parts. */
+  weigh(parts: Part[], firstTurn: number, counted: CountedRequest): Leaf[][] {
+    // A new part can only be in a new passage.
+    const tally = counted.tokens.tally((passage) => !this.weighed.has(passage) && Boolean(this.weighed.add(passage)));
+    const ownOf = (part: Part): number => (tally.get(part) ?? 0) + (counted.images.get(part)?.tokens ?? 0);
+    const tokensOf = (part: Part): number => part.children.reduce((sum, child) => sum + tokensOf(child), ownOf(part));
+    const answered = this.callsAnswered(new Set(parts), counted);
+
+    const leafOf = (part: Part): Leaf => {
+      const { kind, group, node, parent } = part;
+      const call = answered.get(part);
+      const tool = kind === 'tool' || kind === 'call' ? part.label : call?.name;
+      const name = kind === 'tool' ? `definition of ${tool}` : kind === 'text' && parent && `${parent.label} message`;
+      return {
+        kind,
+        group,
+        range: { start: node.start, end: node.end },
+        label: preview(name || titleOf({ kind, label: tool ?? part.label }), 80),
+        preview: call?.about || preview(part.text || (part.children[0]?.text ?? ''), 140),
+        tokens: tokensOf(part),
+        firstTurn,
+        tool,
+      };
+    };
+    return parts.map((top) =>
+      (top.kind === 'message' ? top.children : [top])
+        .map(leafOf)
+        // Whether reasoning is carried on depends on the provider, and on what comes after it.
+        .filter(({ kind, tokens }) => kind !== 'reasoning' && tokens > 0),
+    );
+  }
+
+  /** The call that each result among some parts answers. */
+  private callsAnswered(parts: Set<Part>, { request }: CountedRequest): Map<Part, KnownCall> {
+    const answered = new Map<Part, KnownCall>();
+    for (const { part, blocks, name } of request.items) {
+      if (!parts.has(part)) continue;
+      for (const block of blocks) {
+        if (block.type === 'call')
+          this.calls.set(block.id ?? block.name, { name: block.name, about: preview(block.part.text, 140) });
+        if (block.type !== 'result') continue;
+        const written = block.name ?? (name && textOf(name));
+        const call = this.calls.get(block.id ?? written) ?? (written ? { name: written, about: '' } : undefined);
+        if (call) answered.set(block.part, call);
+      }
+    }
+    return answered;
+  }
+}
