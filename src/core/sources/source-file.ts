@@ -11,7 +11,7 @@ import type { FileType } from './file-type';
 export type Include = (name: string) => { paths: string[] } & ({ text: string } | { failure: Failure });
 
 const HEAD_LENGTH = 4096;
-const TRIVIA = String.raw`(?:\s|//[^\n]*\n|/\*(?:(?!\*/)[^])*\*/)*`;
+export const TRIVIA = String.raw`(?:\s|//[^\n]*\n|/\*(?:(?!\*/)[^])*\*/)*`;
 const JSON_START = new RegExp(`^${TRIVIA}(?:\\[${TRIVIA}){0,2}\\{${TRIVIA}"`);
 
 /** Whether a text could be JSON, going by its file's type or else by how it starts. */

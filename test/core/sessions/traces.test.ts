@@ -48,6 +48,7 @@ describe('reported usage', () => {
       Bedrock: {
         body: { usage: { inputTokens: 10, cacheReadInputTokens: 60, cacheWriteInputTokens: 30, outputTokens: 5 } },
       },
+      'figures as text': { body: { usage: claudeUsage('10', '30', '60', '5') } },
       DeepSeek: { body: { usage: { prompt_tokens: 100, prompt_cache_hit_tokens: 60, completion_tokens: 5 } } },
       'a Gemini stream': { body: JSON.stringify([gemini(1), gemini(3)]) },
       'a gateway that gives both forms': {
@@ -66,7 +67,7 @@ describe('reported usage', () => {
       exchange(null),
       counting,
       exchange(chat('Hi'), { status: 429 }),
-      exchange(chat('Hi')),
+      exchange(chat('Hi'), { body: { usage: claudeUsage(null, 30, 60) } }),
     ]);
     expect(turns).toMatchObject([{ tokens: tokensOf(chat('Hi')), basis: 'exact', reported: undefined }]);
     expect(problems).toEqual([]);
@@ -86,6 +87,7 @@ describe('the shapes of a capture', () => {
   it.each([
     ['JSON Lines with no name', linesOf(records), 'other'],
     ['a list', JSON.stringify(records), 'json'],
+    ['a list after a comment', `// saved\n${JSON.stringify(records)}`, 'json'],
     [
       'a list in a field',
       JSON.stringify({ tags: ['x'], count: 2, about: { a: [{}] }, calls: records, end: true }, null, 2),

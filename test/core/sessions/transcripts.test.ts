@@ -20,6 +20,7 @@ describe('a Claude Code transcript', () => {
     ]);
     expect(session.summary).toMatchObject({ tokens: 255, peak: 152, cached: 100, output: 41, basis: 'reported' });
     expect(textsOf(session, 2)).toEqual(['Go', 'Read', 'Grep', 'first', 'second']);
+    expect(sessionOf(JSON.stringify(log.lines, null, 2), { type: 'jsonl' }).summary).toEqual(session.summary);
   });
 
   it('passes over errors and made-up replies, and counts a reply with no usage itself', () => {

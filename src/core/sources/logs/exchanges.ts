@@ -1,9 +1,8 @@
 import type { JsonNode } from '../../json/node';
 import { type Body, findBodies } from '../../request/bodies';
 import type { Range } from '../../text/chunked-text';
-import type { LoggedCall, LogReader } from './log';
+import type { LoggedCall, LoggedValue, LogReader } from './log';
 import { type History, itemsOf, listAt, nodeAt, objectAt, timeOf } from './nodes';
-import type { LogRecord } from './record';
 import { replyIn } from './reply';
 
 /** A request and its response, as a capture has them. Its headers are never read. */
@@ -54,7 +53,7 @@ function recaller(exchangeIn: (record: JsonNode) => Exchange, history: History |
   };
 }
 
-function bodyIn(record: LogRecord, exchange: Exchange): Body | undefined {
+function bodyIn(record: LoggedValue, exchange: Exchange): Body | undefined {
   // A query may hold a key.
   const address = exchange.address?.replace(/[?#].*/s, '');
   const node = COUNTING_ROUTE.test(address ?? '') ? undefined : record.unquoted(exchange.body);

@@ -2,7 +2,7 @@ import type { Edit } from '../../text/chunked-text';
 import { isLineByLine } from '../json-lines';
 import { endOfValue } from '../json-list';
 import type { Contents, Source } from '../source';
-import type { SourceFile } from '../source-file';
+import { type SourceFile, TRIVIA } from '../source-file';
 import { LogCursor } from './cursor';
 import type { Log, LogFormat, LogReader } from './log';
 import { LogRecord } from './record';
@@ -17,7 +17,9 @@ const MAX_LINES = 2000;
 const SERIES_SAMPLE = 16;
 const FIRST_READ = 1 << 16;
 const NEARBY = 64;
-const EXCHANGE_MARKS = [/"request"\s*:\s*\{/, /"(?:body|postData)"\s*:/];
+/** A quick test that rules out most JSON: a log has both. */
+const LOG_MARKS = [/"request"\s*:\s*\{|"parentUuid"|"turn_context"/, /"(?:body|postData|message|payload)"\s*:/];
+const LEADING_TRIVIA = new RegExp(`^${TRIVIA}`);
 const NEXT_FIELD = /[\s,]*"([^"\n]*)"\s*:\s*/y;
 
 /** What the start of a file shows. */
@@ -34,7 +36,7 @@ export const logs: Source = (file) => {
   const key = isLines ? sightLines : sightList;
   const known = file.recall<Contents | undefined>(key);
   if (known) return known.value;
-  const lacking = isLines ? undefined : EXCHANGE_MARKS.find((mark) => !mark.test(file.whole()));
+  const lacking = isLines ? undefined : LOG_MARKS.find((mark) => !mark.test(file.whole()));
   if (lacking) return file.keep(key, undefined, (edit) => !lacking.test(around(file, edit)));
 
   let sighting: Sighting = {};
@@ -49,7 +51,7 @@ export const logs: Source = (file) => {
 };
 
 export function hasRecordLines(file: SourceFile): boolean {
-  return file.mayBeJson() && (file.type === 'jsonl' || (isLineByLine(file) && !/^\s*\[/.test(file.head())));
+  return file.mayBeJson() && !/^\s*\[/.test(file.head()) && (file.type === 'jsonl' || isLineByLine(file));
 }
 
 function around({ text }: SourceFile, { start, end, text: inserted }: Edit): string {
@@ -58,13 +60,13 @@ function around({ text }: SourceFile, { start, end, text: inserted }: Edit): str
 
 /** Looks at the start of a file of JSON Lines. */
 export function sightLines(head: string): Sighting {
-  return sight(head, { isLines: true, start: 0 }, LOGS.lines);
+  return sight(head, { isLines: true, start: 0 });
 }
 
 /** The records are the items of a list: the file's own, one in a field at its top, or a HAR's `log.entries`. */
 function sightList(text: string): Sighting {
-  const sightAt = (start: number): Sighting => sight(text, { isLines: false, start }, LOGS.list);
-  const first = text.search(/\S/);
+  const sightAt = (start: number): Sighting => sight(text, { isLines: false, start });
+  const first = LEADING_TRIVIA.exec(text)![0].length;
   if (text[first] === '[') return sightAt(first + 1);
   for (let at = first + 1; at > 0;) {
     NEXT_FIELD.lastIndex = at;
@@ -79,20 +81,20 @@ function sightList(text: string): Sighting {
   return {};
 }
 
-function sight(text: string, place: Omit<Log, 'format'>, formats: LogFormat[]): Sighting {
+function sight(text: string, place: Omit<Log, 'format'>): Sighting {
   const cursor = new LogCursor(place);
   const readers = new Map<LogFormat, LogReader>();
   const grows = growthTest();
   let [seen, strangers, grown] = [0, 0, 0];
   for (const record of cursor.read(text.slice(place.start))) {
     if (place.isLines && ++seen > MAX_LINES) return { end: cursor.offset };
-    const format = record instanceof LogRecord ? formats.find((known) => known.owns(record.node)) : undefined;
+    const format = record instanceof LogRecord ? LOGS.find((known) => known.owns(record.node)) : undefined;
     if (!(record instanceof LogRecord) || !format) {
       if (++strangers > MAX_STRANGERS) return { end: cursor.offset };
     } else if (format === series) {
       // A log of another kind may quote a request.
       if (readers.size > 0) continue;
-      if (!grows(record.node)) return { end: cursor.offset };
+      if (!place.isLines || !grows(record.node)) return { end: cursor.offset };
       if (++grown === SERIES_SAMPLE) return { log: { ...place, format }, end: cursor.offset };
     } else {
       if (!readers.has(format)) readers.set(format, format.open());

@@ -1,8 +1,14 @@
 import type { JsonNode } from '../../json/node';
 import type { Body } from '../../request/bodies';
 import type { Range } from '../../text/chunked-text';
-import type { LogRecord } from './record';
 import type { Usage } from './usage';
+
+/** A record, as a reader takes it. */
+export interface LoggedValue {
+  node: JsonNode;
+  /** A field's value or, if that is JSON text, the value that it holds. */
+  unquoted(field: JsonNode | undefined): JsonNode | undefined;
+}
 
 /** A conversation that a log tells apart from its others. */
 export interface LoggedThread {
@@ -22,7 +28,7 @@ export interface LoggedCall {
   continues?: LoggedCall;
   followsCompaction?: boolean;
   /** Its body again, which is too large to keep for every call. `reread` parses its record afresh. */
-  recall(reread: () => LogRecord): Body;
+  recall(reread: () => LoggedValue): Body;
 }
 
 export interface FoundCall {
@@ -32,7 +38,7 @@ export interface FoundCall {
 }
 
 /** Takes a log's records in order, and gives the call that each one is about, if any. */
-export type LogReader = (record: LogRecord) => FoundCall | undefined;
+export type LogReader = (record: LoggedValue) => FoundCall | undefined;
 
 /** A kind of log. */
 export interface LogFormat {

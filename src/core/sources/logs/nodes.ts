@@ -25,10 +25,10 @@ export function objectAt(range: Range, fields: Record<string, JsonNode | string 
   return object;
 }
 
-/** A field, if it is a whole number that could be a count. */
+/** A field, if it is a whole number that could be a count. Some exporters write numbers as text. */
 export function countIn(node: JsonNode | undefined, key: string): number | undefined {
   const field = node?.get(key);
-  const value = field?.type === 'number' ? Number(field.text) : NaN;
+  const value = Number(field?.text.trim() || NaN);
   return Number.isSafeInteger(value) && value >= 0 ? value : undefined;
 }
 

@@ -1,9 +1,10 @@
 import type { JsonNode } from '../../json/node';
 import { errorAt, type Problem } from '../../problem';
+import type { LoggedValue } from './log';
 import { ReusingParser } from './reusing-parser';
 
 /** One JSON value of a log. */
-export class LogRecord {
+export class LogRecord implements LoggedValue {
   private constructor(
     readonly node: JsonNode,
     private readonly text: string,
@@ -30,7 +31,6 @@ export class LogRecord {
     return LogRecord.alone(this.text.slice(start - this.base, end - this.base), start);
   }
 
-  /** A field's value or, if that is JSON text, the value that it holds. */
   unquoted(field: JsonNode | undefined): JsonNode | undefined {
     if (field?.type !== 'string') return field;
     if (!/^\s*\{/.test(field.text)) return undefined;

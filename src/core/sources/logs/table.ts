@@ -6,7 +6,4 @@ import { proxyTrace } from './proxy-trace';
 import { series } from './series';
 
 /** The first that owns a file's record reads the file. */
-export const LOGS: Record<'lines' | 'list', LogFormat[]> = {
-  lines: [claudeCode, codex, har, proxyTrace, series],
-  list: [har, proxyTrace],
-};
+export const LOGS: LogFormat[] = [claudeCode, codex, har, proxyTrace, series];

@@ -47,9 +47,9 @@ export function usageOf(nodes: JsonNode[]): Usage | undefined {
     'cachedTokens',
   );
   // Anthropic and Bedrock leave the cache out of the input. A gateway may copy their fields beside a whole figure.
-  const isApart = !cachedWithin || cachedWithin > (figure('inputTokens') ?? 0);
-  const input =
-    figure('promptTokens', 'promptTokenCount') || sum(figure('inputTokens'), ...(isApart ? [read, written] : []));
+  const given = figure('inputTokens') ?? NaN;
+  const isApart = !cachedWithin || cachedWithin > given;
+  const input = figure('promptTokens', 'promptTokenCount') || (isApart ? sum(given, read, written) : given);
   if (!input) return undefined;
   const isGemini = figure('promptTokenCount') !== undefined;
   return {
