@@ -34,7 +34,7 @@ export function marksIn({ node }: Request): Marks {
   return marks;
 }
 
-export function isClaude(model: string | undefined): boolean {
+function isClaude(model: string | undefined): boolean {
   return CLAUDE.test(model ?? '');
 }
 
