@@ -4,8 +4,8 @@ import { offer, Thread } from '../node/thread';
 import { counterFor, openModels } from './counting';
 import { type Tally, tallyFile, type TallyOptions } from './tally';
 
-/** With fewer files, the first thread is done before the second has warmed up. */
-const MIN_FILES = 1000;
+/** With fewer files, warming up a second thread costs more than it saves. */
+const MIN_FILES = 10_000;
 
 interface Job {
   paths: string[];

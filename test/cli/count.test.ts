@@ -64,12 +64,12 @@ it('compares models, also on standard input', async () => {
 });
 
 it('keeps the order and the findings of a folder that two threads share', async () => {
-  const names = Array.from({ length: 3000 }, (_, index) => `${1000 + index}.txt`);
-  const files = Object.fromEntries(names.map((name, index) => [name, words(2000 + (index % 50))]));
+  const names = Array.from({ length: 10_000 }, (_, index) => `${10_000 + index}.txt`);
+  const files = Object.fromEntries(names.map((name, index) => [name, words(300 + (index % 50))]));
   const cwd = folderWith({ ...files, 'y.bin': Buffer.from([0, 1]), 'z.jsonl': example(1) + example(50) });
   const { json, stderr, status } = await promptscale(['count', '--json', '--max-each', '50', '.'], { cwd });
   const lines = json().slice(0, -1);
-  expect(lines.map(({ file, tokens }) => [file, tokens])).toEqual(names.map((name, at) => [name, 2000 + (at % 50)]));
+  expect(lines.map(({ file, tokens }) => [file, tokens])).toEqual(names.map((name, at) => [name, 300 + (at % 50)]));
   expect([status, stderr]).toEqual([1, expect.stringMatching(/^z\.jsonl:2: .*\n.*1 binary file skipped\.\n$/)]);
 });
 
