@@ -10,7 +10,7 @@ import { openRegistry } from '../node/models/resolve';
 import type { ModelSettings } from './open-documents';
 
 /** So many verdicts and findings take the host well under a frame. */
-const SLICE = 100;
+const SLICE = 50;
 
 export interface FolderStanding {
   root: string;
