@@ -11,6 +11,7 @@ async function run(names) {
     import('./endpoint'),
     import('./editor'),
     import('./budgets'),
+    import('./sessions'),
   ]);
   const benchmarks = Object.assign({}, ...files);
   delete benchmarks.default;
