@@ -109,19 +109,20 @@ export class CountedRequest {
   caveats(): Caveat[] {
     const { request, choice, prompt, unread } = this;
     const { caveat } = choice.format;
-    const laidOut = caveat && !request.texts && prompt.passages.length > 0 ? [caveat] : [];
+    const laidOut = !request.texts && prompt.passages.length > 0 ? caveat : undefined;
     // What a format says of a whole request covers what its model says of a text.
-    const caveats = [
-      ...choice.caveats.filter(({ code }) => code !== laidOut[0]?.code),
-      ...this.moreCaveats,
-      ...laidOut,
-      ...(prompt.caveats ?? []),
-    ];
+    const caveats = choice.caveats.filter(({ code }) => code !== laidOut?.code);
+    if (this.moreCaveats.length > 0) caveats.push(...this.moreCaveats);
+    if (laidOut) caveats.push(laidOut);
+    if (prompt.caveats) caveats.push(...prompt.caveats);
     if (unread.length > 0)
       caveats.push({ code: 'unread', message: `The body holds parts that are not counted: ${listOf(unread)}.` });
-    const guessed = this.remarks.flatMap(({ origin, isEstimate }) => (isEstimate && origin ? [origin as Part] : []));
+    const guessed = this.remarks.filter(({ origin, isEstimate }) => isEstimate && origin);
     if (guessed.length > 0)
-      caveats.push({ code: 'estimate', message: `Some parts are estimates: ${listOf(guessed)}.` });
+      caveats.push({
+        code: 'estimate',
+        message: `Some parts are estimates: ${listOf(guessed.map(({ origin }) => origin as Part))}.`,
+      });
     if (this.images.size > 0) {
       for (const message of new Set(Array.from(this.images.values(), ({ doubt }) => doubt)))
         if (message) caveats.push({ code: 'estimate', message });

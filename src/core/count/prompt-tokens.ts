@@ -1,11 +1,11 @@
 import { type Charge, type Passage, type Segment, shownText } from '../models/formats/prompt';
-import { type Group, Part } from '../request/part';
-import { type Origin, spansOf } from '../template/python/traced';
+import type { Origin } from '../template/python/traced';
 import type { Range } from '../text/chunked-text';
-import { firstTokenFrom, TokenIndex, type TokenRun } from '../tokenizer/token-index';
+import type { TokenRun } from '../tokenizer/token-index';
 import type { Tokenizer } from '../tokenizer/tokenizer';
+import { breakdownOf, type CountedPassage, fill, share, uncounted } from './passage-tokens';
 import { addTo, type Breakdown, emptyBreakdown } from './report';
-import { countOf, runOf, tokeniseAll, type Tokenised } from './segment-tokens';
+import { countOf, runOf, tokeniseAll } from './segment-tokens';
 
 export type Tally = Map<Origin | undefined, number>;
 
@@ -13,15 +13,6 @@ export type Tally = Map<Origin | undefined, number>;
 export interface PromptRun extends TokenRun {
   /** Where the next token starts, by where the one before it ends, if there is text between them. */
   gaps?: Record<number, number>;
-}
-
-interface CountedPassage {
-  passage: Passage;
-  segments: Segment[];
-  tokenised: Tokenised[];
-  remarks: Charge[] | undefined;
-  total: number;
-  breakdown: Breakdown | undefined;
 }
 
 /** A prompt's tokens. Given the next version of the prompt, it recounts only what differs. */
@@ -39,6 +30,7 @@ export class PromptTokens {
     const old = this.counted;
     // Should tokenising fail, nothing half-edited is left to be reused.
     this.counted = [];
+    if (old.length === 0) return this.start(passages.map((passage) => this.countAfresh(passage)));
     // Most passages stand where they did, counted from the start or from the end.
     const shift = old.length - passages.length;
     const isKept = new Uint8Array(old.length);
@@ -54,7 +46,6 @@ export class PromptTokens {
     }
     const others: CountedPassage[] = [];
     for (let index = isKept.indexOf(0); index >= 0; index = isKept.indexOf(0, index + 1)) others.push(old[index]!);
-    const [total, remarked] = old.length === 0 ? [0, 0] : [this.total, this.remarked];
     const fresh = this.count(
       changed.map((index) => passages[index]!),
       others,
@@ -64,9 +55,9 @@ export class PromptTokens {
 
     const growth = (measure: (passage: CountedPassage) => number): number =>
       fresh.reduce((sum, own) => sum + measure(own), 0) - others.reduce((sum, own) => sum + measure(own), 0);
-    this.total = total + growth((own) => own.total);
-    this.remarked = remarked + growth(({ remarks }) => remarks?.length ?? 0);
-    if (old.length === 0 || this.unsummed.length > 0) [this.sum, this.unsummed] = [emptyBreakdown(), counted];
+    this.total += growth((own) => own.total);
+    this.remarked += growth(({ remarks }) => remarks?.length ?? 0);
+    if (this.unsummed.length > 0) [this.sum, this.unsummed] = [emptyBreakdown(), counted];
     else {
       for (const { breakdown } of others) addTo(this.sum, breakdown!, -1);
       this.unsummed = fresh;
@@ -121,6 +112,21 @@ export class PromptTokens {
     return run ?? { first: 0, start: 0, ends: [] };
   }
 
+  private start(counted: CountedPassage[]): void {
+    this.counted = this.unsummed = counted;
+    this.sum = emptyBreakdown();
+    this.total = this.remarked = 0;
+    for (const { total, remarks } of counted) {
+      this.total += total;
+      this.remarked += remarks?.length ?? 0;
+    }
+  }
+
+  private countAfresh(passage: Passage): CountedPassage {
+    const counted = uncounted(passage);
+    return fill(counted, tokeniseAll(this.tokenizer, counted.segments, []));
+  }
+
   /** Counts the passages that stand where `old` did. */
   private count(passages: Passage[], old: CountedPassage[]): CountedPassage[] {
     const known = old.length > 1 ? new Map(old.map((counted) => [counted.passage, counted])) : undefined;
@@ -134,66 +140,15 @@ export class PromptTokens {
     const segments: Segment[] = [];
     const all = passages.map((passage, index) => {
       if (kept[index]) return kept[index];
-      const counted: CountedPassage = {
-        passage,
-        segments: [],
-        tokenised: [],
-        remarks: undefined,
-        total: 0,
-        breakdown: undefined,
-      };
-      for (const piece of passage) {
-        if ('text' in piece) segments.push((counted.segments[counted.segments.length] = piece));
-        else {
-          counted.total += piece.tokens;
-          if (isRemark(piece)) (counted.remarks ??= []).push(piece);
-        }
-      }
+      const counted = uncounted(passage);
+      for (const segment of counted.segments) segments.push(segment);
       fresh.push(counted);
       return counted;
     });
 
     const tokenised = tokeniseAll(this.tokenizer, segments, replaced);
     let taken = 0;
-    for (const counted of fresh) {
-      counted.tokenised = tokenised.slice(taken, (taken += counted.segments.length));
-      for (const { tokens } of counted.tokenised) counted.total += countOf(tokens);
-    }
+    for (const counted of fresh) fill(counted, tokenised.slice(taken, (taken += counted.segments.length)));
     return all;
   }
-}
-
-/** Hands out a passage's tokens. A token goes to the origin of its middle. */
-function share(
-  { passage, segments, tokenised }: CountedPassage,
-  add: (origin: Origin | undefined, tokens: number) => unknown,
-): void {
-  for (const piece of passage) if ('tokens' in piece) add(piece.origin, piece.tokens);
-  segments.forEach(({ text }, index) => {
-    const { tokens } = tokenised[index]!;
-    if (typeof text === 'string' || !text.parts)
-      return add(typeof text === 'string' ? undefined : text.origin, countOf(tokens));
-    const spans = spansOf(text);
-    const indexed = tokens instanceof TokenIndex ? tokens.tokensBefore(spans.map(({ end }) => end)) : undefined;
-    let before = 0;
-    spans.forEach(({ end, origin }, span) => {
-      const upTo =
-        span === spans.length - 1
-          ? countOf(tokens)
-          : (indexed?.[span] ?? firstTokenFrom(tokens as number[], end, before));
-      add(origin, upTo - before);
-      before = upTo;
-    });
-  });
-}
-
-function isRemark({ note, isEstimate, origin }: Charge): boolean {
-  return note !== undefined || isEstimate === true || (origin instanceof Part && origin.unread !== undefined);
-}
-
-function breakdownOf(counted: CountedPassage): Breakdown {
-  const breakdown = emptyBreakdown();
-  const groupOf = (origin: Origin | undefined): Group => (origin instanceof Part ? origin.group : 'template');
-  share(counted, (origin, tokens) => (breakdown[groupOf(origin)] += tokens));
-  return breakdown;
 }

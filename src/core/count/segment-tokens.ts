@@ -6,6 +6,9 @@ import type { Tokenizer } from '../tokenizer/tokenizer';
 
 /** Up to here a segment is simply tokenised again. */
 const SHORT = 4096;
+/** V8 copies a slice up to this length, so keeping one does not keep a whole document. */
+const MARKER = 12;
+const MAX_RECURRING = 512;
 
 export interface Tokenised {
   text: string;
@@ -15,6 +18,7 @@ export interface Tokenised {
 
 /** Tokenises the segments that stand where `old` did, and reuses what it can of those. */
 export function tokeniseAll(tokenizer: Tokenizer, segments: Segment[], old: Tokenised[]): Tokenised[] {
+  if (old.length === 0) return segments.map((segment) => tokenise(tokenizer, segment, undefined));
   const [head, tail] = sharedEnds(
     old,
     segments,
@@ -30,11 +34,24 @@ export function tokeniseAll(tokenizer: Tokenizer, segments: Segment[], old: Toke
 function tokenise(tokenizer: Tokenizer, segment: Segment, old: Tokenised | undefined): Tokenised {
   const text = textOf(segment.text);
   const plain = segment.plain ?? false;
+  if (text.length <= (typeof segment.text === 'string' ? SHORT : MARKER)) return recurring(tokenizer, text, plain);
   if (text.length <= SHORT) return { text, plain, tokens: tokenizer.ends(text, { plain }) };
   if (!(old?.tokens instanceof TokenIndex) || old.plain !== plain)
     return { text, plain, tokens: new TokenIndex(tokenizer, text, plain) };
   old.tokens.edit(difference(old.text, text));
   return { text, plain, tokens: old.tokens };
+}
+
+const recurringByTokenizer = new WeakMap<Tokenizer, Map<string, Tokenised>>();
+
+/** A format's own texts and markers come again in every request. */
+function recurring(tokenizer: Tokenizer, text: string, plain: boolean): Tokenised {
+  let known = recurringByTokenizer.get(tokenizer);
+  if (!known || known.size > MAX_RECURRING) recurringByTokenizer.set(tokenizer, (known = new Map<string, Tokenised>()));
+  let tokenised = known.get(text);
+  if (tokenised?.plain !== plain)
+    known.set(text, (tokenised = { text, plain, tokens: tokenizer.ends(text, { plain }) }));
+  return tokenised;
 }
 
 /** How many items two lists have in common at their start, and then at their end. */

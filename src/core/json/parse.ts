@@ -1,4 +1,4 @@
-import { createScanner, type JSONScanner } from 'jsonc-parser';
+import { type Grammar, Lexer, Token } from './lexer';
 import { JsonNode, type JsonType } from './node';
 
 const MAX_DEPTH = 256;
@@ -19,8 +19,6 @@ export interface ParsedJson {
   error?: JsonError;
 }
 
-type Grammar = 'strict' | 'python' | 'lenient';
-
 export interface ParseOptions {
   /** Added to every offset. */
   base?: number;
@@ -30,39 +28,7 @@ export interface ParseOptions {
   grammar?: Grammar;
 }
 
-// The scanner's `SyntaxKind` and `ScanError` are const enums, which a bundler cannot import.
-const Token = {
-  OpenBrace: 1,
-  CloseBrace: 2,
-  OpenBracket: 3,
-  CloseBracket: 4,
-  Comma: 5,
-  Colon: 6,
-  Null: 7,
-  True: 8,
-  False: 9,
-  String: 10,
-  Number: 11,
-  LineComment: 12,
-  BlockComment: 13,
-  LineBreak: 14,
-  Space: 15,
-  Unknown: 16,
-  End: 17,
-};
 const FOUND = { [Token.End]: 'the end of the text', [Token.String]: 'a string', [Token.Comma]: 'a comma' };
-const SCAN_ERRORS = [
-  '',
-  'This comment is not closed.',
-  'This string is not closed on its line. A line break inside a string is written \\n.',
-  'This number is incomplete.',
-  'This string has an incomplete \\u escape.',
-  'This string has an invalid escape. A backslash is written \\\\.',
-  'This string holds a control character. A tab is written \\t.',
-];
-
-const NON_FINITE = /(?:NaN|-?Infinity)\b/y;
-const LONG_STRING = 128;
 const NO_CHILDREN: JsonNode[] = [];
 
 class Failure extends Error {
@@ -85,32 +51,15 @@ export function parseJson(text: string, options: ParseOptions = {}): ParsedJson 
   }
 }
 
-class Parser {
-  token = Token.End;
-  private tokenStart = 0;
-  private tokenValue = '';
+class Parser extends Lexer {
   private values = 0;
-  private readonly scanner: JSONScanner;
 
   constructor(
-    private readonly source: string,
+    source: string,
     private readonly base: number,
-    private readonly grammar: Grammar,
+    grammar: Grammar,
   ) {
-    this.scanner = createScanner(source);
-  }
-
-  advance(): void {
-    const { scanner } = this;
-    do {
-      if (this.takeLongString()) return;
-      this.token = scanner.scan();
-      this.tokenStart = scanner.getTokenOffset();
-      this.tokenValue = scanner.getTokenValue();
-      const error: number = scanner.getTokenError();
-      if (error !== 0) this.fail(SCAN_ERRORS[error]!);
-      if (this.token === Token.Unknown && this.grammar !== 'strict') this.takeNonFinite();
-    } while (this.isTrivia());
+    super(source, grammar);
   }
 
   value(depth: number): JsonNode {
@@ -120,7 +69,7 @@ class Parser {
     const nests = type === 'object' || type === 'array';
     const node = new JsonNode(type, start, nests ? '' : this.tokenValue, nests ? [] : NO_CHILDREN);
     if (nests) this.members(node, depth + 1);
-    node.end = this.base + this.scanner.getPosition();
+    node.end = this.base + this.position;
     this.advance();
     return node;
   }
@@ -151,52 +100,6 @@ class Parser {
     return node;
   }
 
-  /** The scanner builds a string an escape at a time, which for a long one takes many times its size. */
-  private takeLongString(): boolean {
-    const { source, scanner } = this;
-    const start = scanner.getPosition();
-    if (source[start] !== '"') return false;
-    let end = start;
-    do end = source.indexOf('"', end + 1);
-    while (end > 0 && isEscaped(source, end));
-    if (end - start < LONG_STRING) return false;
-    try {
-      this.tokenValue = JSON.parse(source.slice(start, end + 1)) as string;
-    } catch {
-      // The scanner says what is wrong with it.
-      return false;
-    }
-    this.token = Token.String;
-    this.tokenStart = start;
-    scanner.setPosition(end + 1);
-    return true;
-  }
-
-  private takeNonFinite(): void {
-    NON_FINITE.lastIndex = this.tokenStart;
-    const text = NON_FINITE.exec(this.source)?.[0];
-    if (!text) return;
-    this.token = Token.Number;
-    this.tokenValue = text;
-    this.scanner.setPosition(NON_FINITE.lastIndex);
-  }
-
-  private isTrivia(): boolean {
-    const { token } = this;
-    if (token === Token.Space || token === Token.LineBreak) return true;
-    if (this.grammar !== 'lenient') return false;
-    // Pasted text brings no-break spaces, and joined files bring byte-order marks.
-    return (
-      token === Token.LineComment ||
-      token === Token.BlockComment ||
-      (token === Token.Unknown && this.tokenText().trim() === '')
-    );
-  }
-
-  private tokenText(): string {
-    return this.source.slice(this.tokenStart, this.scanner.getPosition());
-  }
-
   private expected(what: string): never {
     // A broken log may hold a key anywhere, so little of it is quoted.
     const found = FOUND[this.token] ?? this.tokenText().slice(0, 6);
@@ -204,16 +107,10 @@ class Parser {
     this.fail(`Expected ${what}, but found ${found}.`);
   }
 
-  private fail(message: string, isLimit = false): never {
-    const { scanner, base } = this;
-    throw new Failure({ message, start: base + this.tokenStart, end: base + scanner.getPosition(), isLimit });
+  protected fail(message: string, isLimit = false): never {
+    const { base } = this;
+    throw new Failure({ message, start: base + this.tokenStart, end: base + this.position, isLimit });
   }
-}
-
-function isEscaped(source: string, at: number): boolean {
-  let backslashes = 0;
-  while (source[at - 1 - backslashes] === '\\') backslashes++;
-  return backslashes % 2 === 1;
 }
 
 const TYPES: Record<number, JsonType> = {

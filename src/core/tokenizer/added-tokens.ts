@@ -19,12 +19,23 @@ class Branch {
   /** The tokens that go on from here. */
   readonly longer: AddedToken[] = [];
   private children: Map<number, Branch> | undefined = undefined;
+  /** Most nodes have one child, and a map is slow to say so. */
+  private lastUnit = -1;
+  private lastChild: Branch | undefined = undefined;
 
   constructor(private readonly depth: number) {}
 
   /** By the next code unit. */
   get branches(): Map<number, Branch> {
     return (this.children ??= this.grow());
+  }
+
+  next(unit: number): Branch | undefined {
+    if (unit !== this.lastUnit) {
+      this.lastUnit = unit;
+      this.lastChild = this.branches.get(unit);
+    }
+    return this.lastChild;
   }
 
   add(token: AddedToken): void {
@@ -102,8 +113,9 @@ export class AddedTokens {
     let longest: AddedToken | undefined;
     let branch: Branch | undefined = this.root;
     for (let at = start; branch && at < text.length; at++) {
-      branch = branch.branches.get(text.charCodeAt(at));
+      branch = branch.next(text.charCodeAt(at));
       longest = branch?.token ?? longest;
+      if (branch?.longer.length === 0) break;
     }
     return longest;
   }

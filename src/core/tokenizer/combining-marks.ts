@@ -5,10 +5,13 @@ const MARK = String.raw`\p{M}\uff9e\uff9f`;
 /** A stack of marks that is slow to normalize covers a multiple of this offset. */
 const PROBE = 512;
 
+const NOT_ASCII = /[\x80-\uffff]/;
+
 let patterns: { stack: RegExp; afterStack: RegExp; stackHere: RegExp } | undefined;
 
 /** `text.normalize(form)`, which alone takes quadratic time to put a tall stack of marks in order. */
 export function normalizeLinearly(text: string, form: NormalForm): string {
+  if (!NOT_ASCII.test(text)) return text;
   let ordered = '';
   let done = 0;
   for (let probe = PROBE; probe < text.length; probe += PROBE) {

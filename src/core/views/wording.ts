@@ -4,7 +4,10 @@ import type { Row, Summary } from '../count/report';
 // How every surface words a figure. Intl is avoided because starting it slows the command line.
 
 export function formatCount(count: number): string {
-  return String(count).replace(/\B(?=(?:\d{3})+$)/g, ',');
+  let text = String(count);
+  for (let at = text.length - 3; at > Number(count < 0) && Number.isInteger(count); at -= 3)
+    text = `${text.slice(0, at)},${text.slice(at)}`;
+  return text;
 }
 
 export function plural(count: number, noun: string): string {

@@ -1,7 +1,7 @@
 import { closeSync, openSync } from 'node:fs';
 import { CountedRequest } from '../../core/count/counted-request';
 import { MAX_PROBLEMS, ProblemList } from '../../core/count/problem-list';
-import { countRecord, outcomeOf } from '../../core/count/records';
+import { countRecord, outcomeOf, type RecordCount } from '../../core/count/records';
 import { Totals } from '../../core/count/totals';
 import { Document } from '../../core/document/document';
 import { summaryOfText } from '../../core/document/text-counter';
@@ -15,7 +15,7 @@ import { streamedContentsOf } from '../../core/sources/table';
 import { lineEndsIn } from '../../core/text/source-text';
 import { TokenizerError } from '../../core/tokenizer/tokenizer';
 import { describeFileError } from '../file-system';
-import { withModels } from '../models/ensure';
+import { unlessMissing, withModels } from '../models/ensure';
 import { countSession, readUntilSighted } from '../sessions/count-session';
 import { statusWithModels } from '../status';
 import type { FileCount, FileOptions, Remark } from './file-count';
@@ -106,7 +106,9 @@ async function countEntries(entries: Iterable<string>, framing: Framing, options
   for (const entry of entries) {
     number++;
     const placeOf = (offset: number): Place => advance(start, entry.slice(0, Math.max(offset, 0)));
-    const counts = await withModels(ensure, () => framing.read(entry, 0).map((record) => countRecord(record, chooser)));
+    const count = (): RecordCount[] => framing.read(entry, 0).map((record) => countRecord(record, chooser));
+    // Most lines need no download, and so no wait.
+    const counts = unlessMissing(count) ?? (await withModels(ensure, count));
     for (const counted of counts) {
       const { summary, problems } = outcomeOf(counted);
       totals.add(summary);

@@ -61,3 +61,13 @@ export async function withModels<T>(ensure: Ensure, work: () => T | Promise<T>):
     }
   }
 }
+
+/** The result of some work, or nothing if it misses a model. */
+export function unlessMissing<T>(work: () => T): T | undefined {
+  try {
+    return work();
+  } catch (error) {
+    if (error instanceof ModelMissing) return undefined;
+    throw error;
+  }
+}
