@@ -3,6 +3,7 @@ import { Document } from '../core/document/document';
 import { PromptscaleError } from '../core/errors';
 import { DEFAULT_MODEL } from '../core/models/catalogue';
 import type { Registry } from '../core/models/registry';
+import { sessionResultOf } from '../core/sessions/result';
 import { holdsSeveral, resultOf, Sizes } from '../core/views/result';
 import type { CountResult } from '../core/views/result-types';
 import { download } from './models/download';
@@ -51,7 +52,10 @@ export async function count(input: string | object, options: CountOptions = {}):
   return resultOf(
     summary,
     problems.map(({ severity, message }) => ({ severity, message })),
-    { statistics: holdsSeveral(summary) ? sizes.statistics() : undefined },
+    {
+      statistics: holdsSeveral(summary) ? sizes.statistics() : undefined,
+      session: document.session && sessionResultOf(document.session.view(), () => 1),
+    },
   );
 }
 

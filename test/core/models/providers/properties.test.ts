@@ -100,7 +100,7 @@ describeLayouts((model) => {
 
   it('neither lays out nor tokenises again what an edit has not touched', () => {
     const body = conversation(random, 200);
-    body.messages.splice(2, 0, assistant('HERE'), user('Go on.'));
+    body.messages.splice(2, 0, assistant('The edit is made HERE.'), user('Go on.'));
     const document = open(body, { model });
     document.status();
     const before = new Set(document.requestAt(0).prompt.passages);
