@@ -1,4 +1,4 @@
-import { setImmediate as nextTurn, setTimeout as pause } from 'node:timers/promises';
+import { setTimeout as pause } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import type { Count, Verdict } from '../core/budgets/judge';
 import type { Registry } from '../core/models/registry';
@@ -13,6 +13,8 @@ import { writtenFolders } from './file-settings';
 
 /** A pull or an agent changes many files at once. */
 const GATHER_MS = 100;
+/** Leaves the editor time to take in one slice of warnings before the next. */
+const SLICE_PAUSE_MS = 10;
 
 /** Keeps the verdicts on the workspace's saved files current. With no budget set, it has no worker and no watcher. */
 export class SavedBudgets extends Feature {
@@ -133,6 +135,6 @@ export class SavedBudgets extends Feature {
       else this.verdicts.delete(path);
     }
     this.judged.fire(verdicts.map(([path]) => path));
-    await nextTurn();
+    await pause(SLICE_PAUSE_MS);
   }
 }
