@@ -3,7 +3,7 @@ import type { Finding } from '../core/budgets/finding';
 import { PromptscaleError } from '../core/errors';
 import { DEFAULT_MODEL } from '../core/models/catalogue';
 import type { ModelEntry, Registry } from '../core/models/registry';
-import { plural } from '../core/views/wording';
+import { plural } from '../core/text/words';
 import { Ledger } from '../node/budgets/ledger';
 import { isObject, mustBe, Rules, type SettingProblem, settingProblem, unknownModel } from '../node/budgets/rules';
 import { SETTINGS_PATH, SettingsFile } from '../node/budgets/settings-file';

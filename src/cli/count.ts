@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { fileTypeOf } from '../core/sources/file-type';
-import { formatCount, plural } from '../core/views/wording';
+import { formatCount, plural } from '../core/text/words';
 import { type CountedFiles, countListed, describeSkipped, folderCountOf } from '../node/files/count-folder';
 import type { FileCounter } from '../node/files/file-counter';
 import { listEachOnce, type Listing, statusOf } from '../node/files/list-files';

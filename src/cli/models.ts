@@ -1,4 +1,4 @@
-import { formatCount } from '../core/views/wording';
+import { formatCount } from '../core/text/words';
 import { isOnDisk } from '../node/models/locate';
 import { PRICED_ON } from '../node/models/prices';
 import { openRegistry } from '../node/models/resolve';

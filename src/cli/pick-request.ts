@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import type { CountedRequest } from '../core/count/counted-request';
-import { plural } from '../core/views/wording';
+import { plural } from '../core/text/words';
 import type { FileCounter } from '../node/files/file-counter';
 import { complain, describeRemark } from './output';
 

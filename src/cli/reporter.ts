@@ -1,5 +1,6 @@
+import { formatCount } from '../core/text/words';
 import { resultOf } from '../core/views/result';
-import { formatCount, formatTokens } from '../core/views/wording';
+import { formatTokens } from '../core/views/wording';
 import { complain, describeRemark, FAILED, OVER_BUDGET } from './output';
 import type { Tally } from './tally';
 

@@ -1,6 +1,7 @@
 import type { Summary } from '../core/count/report';
+import { formatCount, plural, preview } from '../core/text/words';
 import type { ResultSession, ResultTurn } from '../core/views/result-types';
-import { formatCost, formatCount, formatFigure, formatShare, plural, preview } from '../core/views/wording';
+import { formatCost, formatFigure, formatShare } from '../core/views/wording';
 import { table } from './output';
 
 const LISTED = 10;

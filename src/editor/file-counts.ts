@@ -1,6 +1,6 @@
 import { dirname, relative } from 'node:path';
 import * as vscode from 'vscode';
-import { formatCount, plural } from '../core/views/wording';
+import { formatCount, plural } from '../core/text/words';
 import { Thread, WorkerStopped } from '../node/thread';
 import type { FileService, FileServiceHost } from '../worker/file-service';
 import type { Counts } from './counts';

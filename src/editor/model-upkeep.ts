@@ -5,7 +5,7 @@ import type { ModelDetails } from '../core/models/details';
 import { MODEL_FILES, RANK_FILE, TOKENIZER_JSON, VOCABULARY_FILES } from '../core/models/model-files';
 import type { ModelEntry, Registry } from '../core/models/registry';
 import { PINNED_VOCABULARIES } from '../core/models/vocabularies';
-import { formatCount } from '../core/views/wording';
+import { formatCount } from '../core/text/words';
 import type { Store } from '../node/models/store';
 import type { Counts } from './counts';
 import type { Downloads } from './downloads';

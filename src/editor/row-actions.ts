@@ -1,8 +1,9 @@
 import * as vscode from 'vscode';
 import type { Range } from '../core/text/chunked-text';
 import type { Position } from '../core/text/source-text';
+import { plural } from '../core/text/words';
 import type { Target } from '../core/views/removal';
-import { plural, titleOf } from '../core/views/wording';
+import { titleOf } from '../core/views/wording';
 import type { RemovalNotice } from '../panel/protocol';
 import { type Counts, toRange } from './counts';
 import { tabsOf } from './tabs';

@@ -2,7 +2,7 @@ import { setTimeout as pause } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import type { Count, Verdict } from '../core/budgets/judge';
 import type { Registry } from '../core/models/registry';
-import { plural } from '../core/views/wording';
+import { plural } from '../core/text/words';
 import { Thread } from '../node/thread';
 import type { BudgetService, BudgetServiceHost, FolderStanding } from '../worker/budget-service';
 import { coalesce } from './coalesce';

@@ -2,17 +2,16 @@ import { posix } from 'node:path';
 import * as vscode from 'vscode';
 import { describeUse, excessOf } from '../core/budgets/budget';
 import { GROUP_LABELS, GROUPS, type Summary } from '../core/count/report';
+import { formatCount, plural } from '../core/text/words';
 import {
   AS_TEXT,
   BASIS_WORDS,
   describeExcess,
   describePriceDate,
   describeUsage,
-  formatCount,
   formatFigure,
   formatShare,
   formatTokens,
-  plural,
   sessionFigures,
 } from '../core/views/wording';
 import type { ActiveCount, ActiveState, CountedState } from './active-count';

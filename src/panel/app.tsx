@@ -1,6 +1,7 @@
 import type { ComponentChildren, JSX } from 'preact';
 import type { Range } from '../core/text/chunked-text';
-import { describeExcess, formatCount, formatTokens } from '../core/views/wording';
+import { formatCount } from '../core/text/words';
+import { describeExcess, formatTokens } from '../core/views/wording';
 import { Banner } from './banner';
 import { Comparison } from './comparison';
 import { Dataset } from './dataset';

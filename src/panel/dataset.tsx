@@ -1,8 +1,8 @@
 import type { JSX } from 'preact';
 import type { Summary } from '../core/count/report';
+import { formatCount, plural } from '../core/text/words';
 import type { DatasetView, ListedRequest } from '../core/views/dataset';
 import type { ShownRow } from '../core/views/outline';
-import { formatCount, plural } from '../core/views/wording';
 import { Figures, Section } from './parts';
 import { type Reveal, Shortlist } from './rows';
 

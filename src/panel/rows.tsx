@@ -1,8 +1,9 @@
 import { createContext, type JSX } from 'preact';
 import { useContext } from 'preact/hooks';
 import type { Range } from '../core/text/chunked-text';
+import { formatCount, plural } from '../core/text/words';
 import type { ShownRow } from '../core/views/outline';
-import { describeImages, formatCount, formatShare, plural, titleOf } from '../core/views/wording';
+import { describeImages, formatShare, titleOf } from '../core/views/wording';
 import { Icon, Meter } from './parts';
 import type { RowMessage } from './protocol';
 

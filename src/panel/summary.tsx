@@ -1,16 +1,15 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { type BudgetUse, describeUse, excessOf } from '../core/budgets/budget';
 import { GROUP_LABELS, GROUPS, holdsRequests, type Summary } from '../core/count/report';
+import { formatCount, plural } from '../core/text/words';
 import {
   AS_TEXT,
   BASIS_WORDS,
   describeExcess,
   describePriceDate,
   describeUsage,
-  formatCount,
   formatFigure,
   formatShare,
-  plural,
   sessionFigures,
 } from '../core/views/wording';
 import { CommandLink, Figures, Icon, Notice } from './parts';

@@ -1,8 +1,9 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { SessionView, Turn } from '../core/sessions/view';
+import { formatCount } from '../core/text/words';
 import { growthOf, scaleOf, type SessionEvent } from '../core/views/timeline';
-import { formatCount, formatShare, formatTokens } from '../core/views/wording';
+import { formatShare, formatTokens } from '../core/views/wording';
 import { Icon } from './parts';
 
 /** The share of a turn's slot that is left empty, while the bars are wide enough to spare it. */

@@ -1,8 +1,8 @@
 import type { JSX } from 'preact';
 import { useContext, useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { formatCount } from '../core/text/words';
 import { ROOT_KEY, type RowKey } from '../core/views/open-rows';
 import { type Order, type Outline, PAGE, ROOT, type ShownRow } from '../core/views/outline';
-import { formatCount } from '../core/views/wording';
 import { send } from './host';
 import { Icon } from './parts';
 import { Cells, describeRow, RemoveButton, type Reveal, SendRow, useRowKeys } from './rows';

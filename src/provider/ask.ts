@@ -1,6 +1,6 @@
 import type { JsonNode } from '../core/json/node';
 import { parseJson } from '../core/json/parse';
-import { preview } from '../core/views/wording';
+import { preview } from '../core/text/words';
 import { COUNT_TOKENS, type Route, TOKENIZE } from '../endpoint/protocol';
 
 /** A check that cannot be made. The message is for the user. */

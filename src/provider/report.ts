@@ -1,5 +1,6 @@
 import type { Status } from '../core/count/report';
-import { formatCount, formatTokens, plural } from '../core/views/wording';
+import { formatCount, plural } from '../core/text/words';
+import { formatTokens } from '../core/views/wording';
 
 /** A provider's count beside Promptscale's count of the very body that was sent, a sentence to a line. */
 export function describeCheck(host: string, theirs: number, { summary, error }: Status, unsent: string[]): string[] {

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { formatCount } from '../../src/core/views/wording';
+import { formatCount } from '../../src/core/text/words';
 import { example, words } from '../support/budgets';
 import { tokensOf } from '../support/counting';
 import { promptscale } from '../support/process';

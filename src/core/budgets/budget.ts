@@ -1,5 +1,6 @@
 import type { Summary } from '../count/report';
-import { formatCount, formatShare, formatTokens } from '../views/wording';
+import { formatCount } from '../text/words';
+import { formatShare, formatTokens } from '../views/wording';
 
 export const BUDGET_KINDS = ['file', 'request', 'all'] as const;
 

@@ -1,5 +1,5 @@
 import type { Summary } from '../count/report';
-import { formatCount, plural } from '../views/wording';
+import { formatCount, plural } from '../text/words';
 import { type BudgetUse, describeUse } from './budget';
 import type { HeaviestPart } from './heaviest-part';
 

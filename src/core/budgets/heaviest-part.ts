@@ -1,5 +1,6 @@
 import type { Row } from '../count/report';
-import { preview, titleOf } from '../views/wording';
+import { preview } from '../text/words';
+import { titleOf } from '../views/wording';
 
 /** The first thing to cut. */
 export interface HeaviestPart {

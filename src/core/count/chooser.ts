@@ -5,7 +5,7 @@ import type { Serving } from '../models/formats/prompt';
 import type { Model, ModelLoader } from '../models/model';
 import { repositoryIn } from '../models/names';
 import type { ModelEntry, Registry } from '../models/registry';
-import { preview } from '../views/wording';
+import { preview } from '../text/words';
 import type { ModelInfo } from './report';
 
 export interface Choice extends Model {

@@ -5,8 +5,8 @@ import { type Charge, type ImageCharge, type Prompt, Refusal } from '../models/f
 import { errorAt, type Problem } from '../problem';
 import type { Part } from '../request/part';
 import type { Request } from '../request/request';
+import { preview } from '../text/words';
 import { TokenizerError } from '../tokenizer/tokenizer';
-import { preview } from '../views/wording';
 import type { Choice } from './chooser';
 import { PromptTokens, type Tally } from './prompt-tokens';
 import type { Outcome, Report, Row, Summary } from './report';

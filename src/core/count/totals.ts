@@ -1,6 +1,6 @@
 import { type Basis, basisOf, type Caveat, weakest } from '../basis';
 import type { ModelEntry } from '../models/registry';
-import { plural } from '../views/wording';
+import { plural } from '../text/words';
 import { addTo, type Breakdown, emptyBreakdown, type ModelInfo, type Summary } from './report';
 
 export const MAX_REMARKS = 8;

@@ -3,7 +3,7 @@ import { type Problem, warningAt } from '../problem';
 import type { Part } from '../request/part';
 import type { Block, Request } from '../request/request';
 import type { Range } from '../text/chunked-text';
-import { formatCount, plural, preview } from '../views/wording';
+import { formatCount, plural, preview } from '../text/words';
 import type { Choice } from './chooser';
 import type { Tally } from './prompt-tokens';
 

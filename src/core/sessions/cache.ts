@@ -1,6 +1,6 @@
 import type { JsonNode } from '../json/node';
 import type { Request } from '../request/request';
-import { formatCount, plural } from '../views/wording';
+import { formatCount, plural } from '../text/words';
 import type { Difference } from './difference';
 import type { Cause, FirstDifference } from './view';
 

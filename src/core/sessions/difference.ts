@@ -3,7 +3,7 @@ import type { JsonNode } from '../json/node';
 import { Part } from '../request/part';
 import type { Request } from '../request/request';
 import type { Range } from '../text/chunked-text';
-import { preview } from '../views/wording';
+import { preview } from '../text/words';
 import { hashOf, isSent, type Piece, type Sections, sectionsOf, sharedLength } from './pieces';
 import { contentOf, headingOf } from './readable';
 import { fieldOf, keyOf, settingsOf } from './settings';
@@ -61,7 +61,7 @@ function differenceIn(section: keyof Sections, before: Comparable, after: Compar
   const isNew = b && times(now, b) > times(old, b);
   const kind = isGone ? (isNew ? 'edited' : 'removed') : isNew ? 'appended' : 'reordered';
   const isAtEnd = !a && (section === 'messages' || (section === 'system' && before.sections.messages.length === 0));
- return { in: section, kind, a: a?.part, b: b?.part, isAtEnd };
+  return { in: section, kind, a: a?.part, b: b?.part, isAtEnd };
 }
 
 /** The smallest parts that hold the first difference between two. */

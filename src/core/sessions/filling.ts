@@ -1,7 +1,7 @@
 import type { CountedRequest } from '../count/counted-request';
 import { serverOf } from '../count/request-rows';
+import { preview } from '../text/words';
 import { heaviest } from '../views/outline';
-import { preview } from '../views/wording';
 import { type Leaf, Scales } from './leaves';
 import { type Piece, SECTIONS, type Sections } from './pieces';
 import type { Filling, ToolWeight, Weight } from './view';

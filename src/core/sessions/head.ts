@@ -2,7 +2,7 @@ import type { JsonNode } from '../json/node';
 import { parseJson } from '../json/parse';
 import { isPrompt } from '../sources/logs/codex';
 import { isTrue } from '../sources/logs/nodes';
-import { preview } from '../views/wording';
+import { preview } from '../text/words';
 
 /** What the start of a Claude Code or Codex log says of its session. */
 export interface Head {

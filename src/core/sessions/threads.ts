@@ -1,7 +1,7 @@
 import type { PromptTokens } from '../count/prompt-tokens';
 import type { Part } from '../request/part';
 import type { LoggedCall, LoggedThread } from '../sources/logs/log';
-import { preview } from '../views/wording';
+import { preview } from '../text/words';
 import type { Comparable } from './difference';
 import { type Piece, sharedLength } from './pieces';
 import type { Thread } from './view';

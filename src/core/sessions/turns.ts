@@ -3,7 +3,7 @@ import type { CountedRequest } from '../count/counted-request';
 import type { ModelInfo } from '../count/report';
 import type { LoggedCall } from '../sources/logs/log';
 import type { Range } from '../text/chunked-text';
-import { formatCount } from '../views/wording';
+import { formatCount } from '../text/words';
 import { causeOfBreak, causeOfExpiry, causesOfNoStore, type Marks } from './cache';
 import { costOfUsage } from './cost';
 import { breaksPrefix, type Comparable, describeDifference, firstDifference } from './difference';

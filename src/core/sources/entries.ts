@@ -1,4 +1,4 @@
-import { formatCount } from '../views/wording';
+import { formatCount } from '../text/words';
 import type { Contents, Framing, SourceRecord } from './source';
 import type { SourceFile } from './source-file';
 

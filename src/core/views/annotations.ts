@@ -4,8 +4,9 @@ import { tokensWithin } from '../count/selection';
 import type { Document } from '../document/document';
 import { headOf } from '../json/node';
 import { covers, overlaps, type Range } from '../text/chunked-text';
+import { plural, preview } from '../text/words';
 import { pathTo } from './outline';
-import { describeImages, describeUsage, formatShare, formatTokens, plural, preview, titleOf } from './wording';
+import { describeImages, describeUsage, formatShare, formatTokens, titleOf } from './wording';
 
 /** Plain text for a hover: a short lead and what follows from it. */
 export interface Hover {

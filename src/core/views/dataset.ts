@@ -2,8 +2,8 @@ import { LEFT_OUT } from '../count/problem-list';
 import type { Row, Status } from '../count/report';
 import type { Document } from '../document/document';
 import type { Range } from '../text/chunked-text';
+import { formatCount, preview } from '../text/words';
 import { type Statistics, statisticsOf } from './statistics';
-import { formatCount, preview } from './wording';
 
 /** A request of a dataset, as a row that links to it. */
 export interface ListedRequest extends Range {

@@ -1,7 +1,7 @@
 import type { Row } from '../count/report';
 import type { Range } from '../text/chunked-text';
+import { preview } from '../text/words';
 import { keyOf, printKey, ROOT_KEY, type RowKey } from './open-rows';
-import { preview } from './wording';
 
 export type Order = 'document' | 'heaviest';
 

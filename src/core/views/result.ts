@@ -1,9 +1,9 @@
 import { isExact } from '../basis';
 import type { Row, Summary } from '../count/report';
 import type { SourceText } from '../text/source-text';
+import { preview } from '../text/words';
 import type { CountResult, ResultPart, ResultProblem, ResultSession, ResultStatistics } from './result-types';
 import { HEAVIEST, spreadOf } from './statistics';
-import { preview } from './wording';
 
 /** A count as `count --json` prints it and as the library gives it. What does not apply is left out. */
 export function resultOf(

@@ -1,18 +1,8 @@
 import { type Basis, isExact } from '../basis';
 import type { Row, Summary } from '../count/report';
+import { formatCount, plural } from '../text/words';
 
-// How every surface words a figure. Intl is avoided because starting it slows the command line.
-
-export function formatCount(count: number): string {
-  let text = String(count);
-  for (let at = text.length - 3; at > Number(count < 0) && Number.isInteger(count); at -= 3)
-    text = `${text.slice(0, at)},${text.slice(at)}`;
-  return text;
-}
-
-export function plural(count: number, noun: string): string {
-  return `${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`;
-}
+// How every surface words a figure.
 
 /** `1,234`, or `≈1,234` when that is not exact. */
 export function formatFigure({ tokens, basis }: Pick<Summary, 'tokens' | 'basis'>): string {
@@ -82,16 +72,6 @@ export const BASIS_WORDS: Record<Basis, [name: string, meaning: string]> = {
   partial: ['Partial', 'Something was left out or guessed.'],
   'stand-in': ['Stand-in', 'Another model counted.'],
 };
-
-/** The start of a text, on one line and without control characters. */
-export function preview(text: string, length: number): string {
-  const line = text
-    .slice(0, length * 4)
-    .replace(/[\s\p{Cc}\p{Bidi_Control}]+/gu, ' ')
-    .trim();
-  const cut = line.length > length || text.length > length * 4;
-  return (cut ? `${line.slice(0, length - 1).replace(/[\ud800-\udbff]$/, '')}…` : line).toWellFormed();
-}
 
 /** A row's name where no icon tells its kind. */
 export function titleOf({ kind, label, title }: Pick<Row, 'kind' | 'label'> & { title?: string }): string {

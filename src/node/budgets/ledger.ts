@@ -2,7 +2,7 @@ import { weakest } from '../../core/basis';
 import { type Budget, type BudgetUse, excessOf } from '../../core/budgets/budget';
 import { isDoubtful, overBudget } from '../../core/budgets/finding';
 import { type Count, Judge, type Verdict } from '../../core/budgets/judge';
-import { plural } from '../../core/views/wording';
+import { plural } from '../../core/text/words';
 import { notListed } from '../files/count-folder';
 import type { FileCounter } from '../files/file-counter';
 import { statusOf } from '../files/list-files';

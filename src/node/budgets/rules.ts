@@ -1,7 +1,7 @@
 import { type Budget, BUDGET_KINDS } from '../../core/budgets/budget';
 import type { Preferences } from '../../core/count/chooser';
 import type { ModelEntry, Registry } from '../../core/models/registry';
-import { preview } from '../../core/views/wording';
+import { preview } from '../../core/text/words';
 import { Pattern } from './pattern';
 
 const MAX_PATTERN = 4096;

@@ -1,6 +1,7 @@
 import { basename, dirname, resolve } from 'node:path';
 import { type Basis, type Caveat, weakest } from '../../core/basis';
-import { formatTokens, plural } from '../../core/views/wording';
+import { plural } from '../../core/text/words';
+import { formatTokens } from '../../core/views/wording';
 import type { FileCount } from './file-count';
 import type { Found, Listing, Skipped } from './list-files';
 

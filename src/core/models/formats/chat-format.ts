@@ -3,7 +3,7 @@ import { LimitError, PythonError } from '../../template/python/budget';
 import { toStr } from '../../template/python/print';
 import { slice, textOf } from '../../template/python/traced';
 import type { Value } from '../../template/python/values';
-import { formatCount } from '../../views/wording';
+import { formatCount } from '../../text/words';
 import { type Conversation, conversationOf, type Variables } from './conversation';
 import { type Format, type ImageRule, type Passage, type Prompt, Refusal, type Segment, type Serving } from './prompt';
 import { variablesFor } from './variables';

@@ -1,7 +1,7 @@
 import { bytesOf, decodeBase64 } from '../../request/base64';
 import type { Attachment, Block } from '../../request/request';
 import { claim } from '../../template/python/traced';
-import { formatCount, plural } from '../../views/wording';
+import { formatCount, plural } from '../../text/words';
 import type { ImageCharge } from '../formats/prompt';
 import { caption, estimate, type Piece } from './pieces';
 import { flatten } from './turns';

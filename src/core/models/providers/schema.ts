@@ -3,7 +3,7 @@ import type { Part } from '../../request/part';
 import { printJson } from '../../template/python/print';
 import { isStr, textOf } from '../../template/python/traced';
 import { Dict, type Value } from '../../template/python/values';
-import { preview } from '../../views/wording';
+import { preview } from '../../text/words';
 import type { Charge } from '../formats/prompt';
 import { estimate } from './pieces';
 

@@ -1,0 +1,22 @@
+/** A whole number with commas. Intl is avoided because starting it slows the command line. */
+export function formatCount(count: number): string {
+  let text = String(count);
+  if (!Number.isSafeInteger(count)) return text;
+  const firstDigit = count < 0 ? 1 : 0;
+  for (let at = text.length - 3; at > firstDigit; at -= 3) text = `${text.slice(0, at)},${text.slice(at)}`;
+  return text;
+}
+
+export function plural(count: number, noun: string): string {
+  return `${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+/** The start of a text, on one line and without control characters. */
+export function preview(text: string, length: number): string {
+  const line = text
+    .slice(0, length * 4)
+    .replace(/[\s\p{Cc}\p{Bidi_Control}]+/gu, ' ')
+    .trim();
+  const cut = line.length > length || text.length > length * 4;
+  return (cut ? `${line.slice(0, length - 1).replace(/[\ud800-\udbff]$/, '')}…` : line).toWellFormed();
+}
