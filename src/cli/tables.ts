@@ -1,9 +1,10 @@
 import { GROUP_LABELS, GROUPS, type Row, type Summary } from '../core/count/report';
+import { titleOf } from '../core/count/rows';
 import { formatCount, plural, preview } from '../core/text/words';
 import { outlineOf } from '../core/views/outline';
 import { holdsSeveral } from '../core/views/result';
 import type { ResultStatistics } from '../core/views/result-types';
-import { describeUsage, formatCost, formatFigure, formatShare, formatTokens, titleOf } from '../core/views/wording';
+import { describeUsage, formatCost, formatFigure, formatShare, formatTokens } from '../core/views/wording';
 import { describeFolderCount, type FolderCount, type FolderNode } from '../node/files/count-folder';
 import { table } from './output';
 import { describeSession, sessionFacts } from './session-tables';

@@ -5,9 +5,9 @@ import type { Verdict } from '../core/budgets/judge';
 import type { Summary } from '../core/count/report';
 import { coalesce } from './coalesce';
 import type { Counts } from './counts';
-import { markOf } from './diagnostics';
 import { Feature } from './feature';
 import { isCounted, pathInFolder } from './file-settings';
+import { markOf } from './marks';
 import type { SavedBudgets } from './saved-budgets';
 
 /** Naming the heaviest part is too much work for every key press. */

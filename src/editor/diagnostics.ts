@@ -1,12 +1,8 @@
 import * as vscode from 'vscode';
-import type { Finding } from '../core/budgets/finding';
-import type { Problem } from '../core/problem';
 import type { ActiveCount, ActiveState } from './active-count';
 import { type Counts, toRange } from './counts';
 import { Feature } from './feature';
-
-/** As much of a line as is worth underlining. */
-const MARKED_COLUMNS = 200;
+import { diagnostic } from './marks';
 
 /** What is wrong in the active document. */
 export class Diagnostics extends Feature {
@@ -34,15 +30,4 @@ export class Diagnostics extends Feature {
       problems.map((problem) => diagnostic(toRange(document, problem), problem.message, problem.severity)),
     );
   }
-}
-
-/** A finding about budgets, in a file that need not be open. */
-export function markOf({ code, line, message }: Finding): vscode.Diagnostic {
-  const range = new vscode.Range(line - 1, 0, line - 1, MARKED_COLUMNS);
-  return diagnostic(range, message, code === 'bad-setting' ? 'error' : 'warning');
-}
-
-function diagnostic(range: vscode.Range, message: string, severity: Problem['severity']): vscode.Diagnostic {
-  const level = severity === 'error' ? vscode.DiagnosticSeverity.Error : vscode.DiagnosticSeverity.Warning;
-  return Object.assign(new vscode.Diagnostic(range, message, level), { source: 'Promptscale' });
 }

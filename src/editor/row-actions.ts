@@ -1,9 +1,9 @@
 import * as vscode from 'vscode';
+import { titleOf } from '../core/count/rows';
 import type { Range } from '../core/text/chunked-text';
 import type { Position } from '../core/text/source-text';
 import { plural } from '../core/text/words';
 import type { Target } from '../core/views/removal';
-import { titleOf } from '../core/views/wording';
 import type { RemovalNotice } from '../panel/protocol';
 import { type Counts, toRange } from './counts';
 import { tabsOf } from './tabs';

@@ -3,8 +3,8 @@ import { type SettingProblem, settingProblem } from '../node/budgets/rules';
 import { SETTINGS_PATH, SettingsFile } from '../node/budgets/settings-file';
 import { coalesce } from './coalesce';
 import type { Counts } from './counts';
-import { markOf } from './diagnostics';
 import { Feature } from './feature';
+import { markOf } from './marks';
 import type { SavedBudgets } from './saved-budgets';
 
 /** Marks a wrong setting or an idle pattern where the workspace has it. One in the user's own settings is logged. */

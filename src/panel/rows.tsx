@@ -1,9 +1,10 @@
 import { createContext, type JSX } from 'preact';
 import { useContext } from 'preact/hooks';
+import { titleOf } from '../core/count/rows';
 import type { Range } from '../core/text/chunked-text';
 import { formatCount, plural } from '../core/text/words';
 import type { ShownRow } from '../core/views/outline';
-import { describeImages, formatShare, titleOf } from '../core/views/wording';
+import { describeImages, formatShare } from '../core/views/wording';
 import { Icon, Meter } from './parts';
 import type { RowMessage } from './protocol';
 

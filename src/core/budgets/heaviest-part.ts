@@ -1,6 +1,6 @@
 import type { Row } from '../count/report';
+import { titleOf } from '../count/rows';
 import { preview } from '../text/words';
-import { titleOf } from '../views/wording';
 
 /** The first thing to cut. */
 export interface HeaviestPart {

@@ -1,10 +1,10 @@
 import type { CountedRequest } from '../count/counted-request';
 import type { JsonNode } from '../json/node';
 import { Part } from '../request/part';
+import { hashOf, isSent, type Piece, type Sections, sectionsOf, sharedLength } from '../request/pieces';
 import type { Request } from '../request/request';
 import type { Range } from '../text/chunked-text';
 import { preview } from '../text/words';
-import { hashOf, isSent, type Piece, type Sections, sectionsOf, sharedLength } from './pieces';
 import { contentOf, headingOf } from './readable';
 import { fieldOf, keyOf, settingsOf } from './settings';
 import type { ChangeKind, FirstDifference } from './view';

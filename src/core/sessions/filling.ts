@@ -1,9 +1,9 @@
 import type { CountedRequest } from '../count/counted-request';
 import { serverOf } from '../count/request-rows';
+import { heaviest } from '../count/rows';
+import { type Piece, SECTIONS, type Sections } from '../request/pieces';
 import { preview } from '../text/words';
-import { heaviest } from '../views/outline';
 import { type Leaf, Scales } from './leaves';
-import { type Piece, SECTIONS, type Sections } from './pieces';
 import type { Filling, ToolWeight, Weight } from './view';
 
 const LISTED = 20;

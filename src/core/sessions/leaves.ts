@@ -1,9 +1,9 @@
 import type { CountedRequest } from '../count/counted-request';
+import { titleOf } from '../count/rows';
 import type { Passage } from '../models/formats/prompt';
 import type { Part } from '../request/part';
 import { textOf } from '../template/python/traced';
 import { preview } from '../text/words';
-import { titleOf } from '../views/wording';
 import type { Weight } from './view';
 
 /** A text, call, result, image or tool, where it was first sent. */

@@ -1,8 +1,8 @@
+import { titleOf } from '../count/rows';
 import type { JsonNode } from '../json/node';
 import type { Part } from '../request/part';
+import { hashOf, isCacheMark, isSent, SECTIONS, sectionsOf } from '../request/pieces';
 import type { Request } from '../request/request';
-import { titleOf } from '../views/wording';
-import { hashOf, isCacheMark, isSent, SECTIONS, sectionsOf } from './pieces';
 import { fieldOf, keyOf, settingsOf } from './settings';
 
 const CREDENTIALS = /headers|authorization|token$|key$|_url$/i;

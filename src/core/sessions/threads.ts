@@ -1,9 +1,9 @@
 import type { PromptTokens } from '../count/prompt-tokens';
 import type { Part } from '../request/part';
+import { type Piece, sharedLength } from '../request/pieces';
 import type { LoggedCall, LoggedThread } from '../sources/logs/log';
 import { preview } from '../text/words';
 import type { Comparable } from './difference';
-import { type Piece, sharedLength } from './pieces';
 import type { Thread } from './view';
 
 /** How many threads a request is held against, where the log does not name its own. */

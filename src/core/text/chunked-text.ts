@@ -1,4 +1,5 @@
-import { CUT_REACH } from '../tokenizer/tokenizer';
+/** How many characters on each side of a cut may decide whether it is one. */
+export const CUT_REACH = 2;
 
 export interface Range {
   start: number;

@@ -31,8 +31,6 @@ export interface Tokenizer {
   readonly caveat?: string;
 }
 
-export const CUT_REACH = 2;
-
 /** Input that a tokenizer cannot take. The message is for the user. */
 export class TokenizerError extends Error {}
 

@@ -1,12 +1,13 @@
 import type { CountedRequest } from '../count/counted-request';
 import type { Row } from '../count/report';
+import { titleOf } from '../count/rows';
 import { tokensWithin } from '../count/selection';
 import type { Document } from '../document/document';
 import { headOf } from '../json/node';
 import { covers, overlaps, type Range } from '../text/chunked-text';
 import { plural, preview } from '../text/words';
 import { pathTo } from './outline';
-import { describeImages, describeUsage, formatShare, formatTokens, titleOf } from './wording';
+import { describeImages, describeUsage, formatShare, formatTokens } from './wording';
 
 /** Plain text for a hover: a short lead and what follows from it. */
 export interface Hover {

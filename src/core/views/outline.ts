@@ -1,4 +1,5 @@
 import type { Row } from '../count/report';
+import { heaviest } from '../count/rows';
 import type { Range } from '../text/chunked-text';
 import { preview } from '../text/words';
 import { keyOf, printKey, ROOT_KEY, type RowKey } from './open-rows';
@@ -157,21 +158,6 @@ export function shownRowOf(
     preview: preview(text, 140),
     children: children.length,
   };
-}
-
-/** The indexes of the heaviest items, without sorting the rest. */
-export function heaviest(items: { tokens: number }[], limit: number): number[] {
-  const top: number[] = [];
-  let floor = -1;
-  const trim = (): void => {
-    top.sort((a, b) => items[b]!.tokens - items[a]!.tokens || a - b).splice(limit);
-    if (top.length === limit) floor = items[top.at(-1)!]!.tokens;
-  };
-  for (let index = 0; index < items.length; index++) {
-    if (items[index]!.tokens > floor && top.push(index) === 2 * limit) trim();
-  }
-  trim();
-  return top;
 }
 
 /** The indexes that lead to the smallest row around an offset. */

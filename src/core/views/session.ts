@@ -1,6 +1,7 @@
+import { heaviest } from '../count/rows';
 import type { Document } from '../document/document';
 import type { SessionView } from '../sessions/view';
-import { heaviest, type ShownRow, shownRowOf } from './outline';
+import { type ShownRow, shownRowOf } from './outline';
 
 /** What the panel shows of a session beside the breakdown of one turn. */
 export interface SessionOverview {

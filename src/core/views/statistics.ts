@@ -1,5 +1,5 @@
+import { heaviest } from '../count/rows';
 import type { RequestSize } from '../document/counter';
-import { heaviest } from './outline';
 
 export interface Statistics {
   median: number;

@@ -72,10 +72,3 @@ export const BASIS_WORDS: Record<Basis, [name: string, meaning: string]> = {
   partial: ['Partial', 'Something was left out or guessed.'],
   'stand-in': ['Stand-in', 'Another model counted.'],
 };
-
-/** A row's name where no icon tells its kind. */
-export function titleOf({ kind, label, title }: Pick<Row, 'kind' | 'label'> & { title?: string }): string {
-  if (title !== undefined) return title;
-  if (kind === 'result') return label === 'tool' || label === 'function' ? 'tool result' : `result of ${label}`;
-  return kind === 'call' ? `call to ${label}` : label;
-}

@@ -1,7 +1,7 @@
 import type { JsonNode } from '../../json/node';
 import { findBodies } from '../../request/bodies';
+import { type Piece, sectionsOf } from '../../request/pieces';
 import { readRequest } from '../../request/read';
-import { type Piece, sectionsOf } from '../../sessions/pieces';
 import { readExchanges } from './exchanges';
 import type { LogFormat } from './log';
 

@@ -1,6 +1,6 @@
 import type { JsonNode } from '../json/node';
-import type { Part } from '../request/part';
-import type { Request } from '../request/request';
+import type { Part } from './part';
+import type { Request } from './request';
 
 /** A top-level part of a request. Two with the same hash send the model the same. */
 export interface Piece {

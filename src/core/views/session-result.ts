@@ -1,6 +1,6 @@
+import type { SessionView, ToolWeight } from '../sessions/view';
 import type { Range } from '../text/chunked-text';
-import type { ResultSession } from '../views/result-types';
-import type { SessionView, ToolWeight } from './view';
+import type { ResultSession } from './result-types';
 
 /** A session as `count --json` prints it. What is undefined is left out when it is printed. */
 export function sessionResultOf(
