@@ -1,17 +1,27 @@
 import { isAbsolute, join, relative, resolve } from 'node:path';
-import type { Finding } from '../core/budgets/finding';
-import { PromptscaleError } from '../core/errors';
-import { DEFAULT_MODEL } from '../core/models/catalogue';
-import type { ModelEntry, Registry } from '../core/models/registry';
-import { plural } from '../core/text/words';
-import { Ledger } from '../node/budgets/ledger';
-import { isObject, mustBe, Rules, type SettingProblem, settingProblem, unknownModel } from '../node/budgets/rules';
-import { SETTINGS_PATH, SettingsFile } from '../node/budgets/settings-file';
-import { describeFileError, isFolder } from '../node/file-system';
-import { FileCounter } from '../node/files/file-counter';
-import { statusOf } from '../node/files/list-files';
-import { readFileText } from '../node/files/read-text';
-import { resolveModel } from '../node/models/resolve';
+import {
+  DEFAULT_MODEL,
+  describeFileError,
+  FileCounter,
+  type Finding,
+  isFolder,
+  isObject,
+  Ledger,
+  type ModelEntry,
+  mustBe,
+  plural,
+  PromptscaleError,
+  readFileText,
+  type Registry,
+  resolveModel,
+  Rules,
+  type SettingProblem,
+  settingProblem,
+  SETTINGS_PATH,
+  SettingsFile,
+  statusOf,
+  unknownModel,
+} from '../index';
 import { openModels } from './counting';
 import { FAILED, OVER_BUDGET, say } from './output';
 

@@ -2,11 +2,19 @@ import { createReadStream, createWriteStream, mkdtempSync, rmSync } from 'node:f
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import { fileTypeOf } from '../core/sources/file-type';
-import { formatCount, plural } from '../core/text/words';
-import { type CountedFiles, countListed, describeSkipped, folderCountOf } from '../node/files/count-folder';
-import type { FileCounter } from '../node/files/file-counter';
-import { listEachOnce, type Listing, statusOf } from '../node/files/list-files';
+import {
+  type CountedFiles,
+  countListed,
+  describeSkipped,
+  type FileCounter,
+  fileTypeOf,
+  folderCountOf,
+  formatCount,
+  listEachOnce,
+  type Listing,
+  plural,
+  statusOf,
+} from '../index';
 import { counterFor, openModels } from './counting';
 import { complain, say, showProgress } from './output';
 import { Reporter, type ReportOptions } from './reporter';

@@ -1,8 +1,4 @@
-import { DEFAULT_MODEL } from '../core/models/catalogue';
-import { FileCounter, type Models } from '../node/files/file-counter';
-import { DiskLoader } from '../node/models/loader';
-import { openRegistry, resolveModel } from '../node/models/resolve';
-import { Store } from '../node/models/store';
+import { DEFAULT_MODEL, DiskLoader, FileCounter, type Models, openRegistry, resolveModel, Store } from '../index';
 import { addedModels, downloadsAloud } from './downloads';
 
 /** The models for one run of a command. */

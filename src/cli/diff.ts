@@ -1,6 +1,4 @@
-import { compareRequests } from '../core/sessions/compare';
-import type { Range } from '../core/text/chunked-text';
-import { formatFigure, formatShare, formatTokens } from '../core/views/wording';
+import { compareRequests, formatFigure, formatShare, formatTokens, type Range } from '../index';
 import { counterFor, openModels } from './counting';
 import { FAILED, say } from './output';
 import { type PickedRequest, pickRequests } from './pick-request';

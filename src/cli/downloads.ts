@@ -1,6 +1,4 @@
-import { download } from '../node/models/download';
-import { Downloader } from '../node/models/ensure';
-import type { Store } from '../node/models/store';
+import { download, Downloader, type Store } from '../index';
 import { complain } from './output';
 
 /** The command line has no settings, so the repositories in the store are its added models. */

@@ -1,7 +1,7 @@
 import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
 import { isMainThread } from 'node:worker_threads';
 import { version } from '../../package.json';
-import { PromptscaleError } from '../core/errors';
+import { PromptscaleError } from '../index';
 import { check, type CheckOptions } from './check';
 import { count, type CountOptions } from './count';
 import { diff, type DiffOptions } from './diff';

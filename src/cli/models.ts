@@ -1,8 +1,4 @@
-import { formatCount } from '../core/text/words';
-import { isOnDisk } from '../node/models/locate';
-import { PRICED_ON } from '../node/models/prices';
-import { openRegistry } from '../node/models/resolve';
-import { Store } from '../node/models/store';
+import { formatCount, isOnDisk, openRegistry, PRICED_ON, Store } from '../index';
 import { addedModels } from './downloads';
 import { complain, say, table } from './output';
 

@@ -1,5 +1,4 @@
-import { describeFileError } from '../node/file-system';
-import type { Remark } from '../node/files/file-count';
+import { describeFileError, type Remark } from '../index';
 
 export const OVER_BUDGET = 1;
 export const FAILED = 2;

@@ -1,7 +1,5 @@
 import { existsSync } from 'node:fs';
-import type { CountedRequest } from '../core/count/counted-request';
-import { plural } from '../core/text/words';
-import type { FileCounter } from '../node/files/file-counter';
+import { type CountedRequest, type FileCounter, plural } from '../index';
 import { complain, describeRemark } from './output';
 
 export interface PickedRequest {

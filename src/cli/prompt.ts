@@ -1,5 +1,4 @@
-import { promptText } from '../core/models/formats/prompt';
-import { CountedTurn } from '../core/sessions/counted-turn';
+import { CountedTurn, promptText } from '../index';
 import { counterFor, openModels } from './counting';
 import { complain, FAILED } from './output';
 import { pickRequests } from './pick-request';

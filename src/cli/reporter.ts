@@ -1,6 +1,4 @@
-import { formatCount } from '../core/text/words';
-import { resultOf } from '../core/views/result';
-import { formatTokens } from '../core/views/wording';
+import { formatCount, formatTokens, resultOf } from '../index';
 import { complain, describeRemark, FAILED, OVER_BUDGET } from './output';
 import type { Tally } from './tally';
 

@@ -1,6 +1,5 @@
 import { availableParallelism } from 'node:os';
-import type { Ensure } from '../node/models/ensure';
-import { offer, Thread } from '../node/thread';
+import { type Ensure, offer, Thread } from '../index';
 import { counterFor, openModels } from './counting';
 import { type Tally, tallyFile, type TallyOptions } from './tally';
 

@@ -1,9 +1,7 @@
 import { join } from 'node:path';
 import { createKey, DEFAULT_PORT, ENDPOINT_WORKER } from '../endpoint/defaults';
 import type { EndpointHost, EndpointSettings, Server } from '../endpoint/server';
-import { resolveModel } from '../node/models/resolve';
-import { Store } from '../node/models/store';
-import { Thread } from '../node/thread';
+import { resolveModel, Store, Thread } from '../index';
 import { addedModels, downloadsAloud } from './downloads';
 import { complain, FAILED, say } from './output';
 

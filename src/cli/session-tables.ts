@@ -1,7 +1,14 @@
-import type { Summary } from '../core/count/report';
-import { formatCount, plural, preview } from '../core/text/words';
-import type { ResultSession, ResultTurn } from '../core/views/result-types';
-import { formatCost, formatFigure, formatShare } from '../core/views/wording';
+import {
+  formatCost,
+  formatCount,
+  formatFigure,
+  formatShare,
+  plural,
+  preview,
+  type ResultSession,
+  type ResultTurn,
+  type Summary,
+} from '../index';
 import { table } from './output';
 
 const LISTED = 10;

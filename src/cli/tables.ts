@@ -1,11 +1,24 @@
-import { GROUP_LABELS, GROUPS, type Row, type Summary } from '../core/count/report';
-import { titleOf } from '../core/count/rows';
-import { formatCount, plural, preview } from '../core/text/words';
-import { outlineOf } from '../core/views/outline';
-import { holdsSeveral } from '../core/views/result';
-import type { ResultStatistics } from '../core/views/result-types';
-import { describeUsage, formatCost, formatFigure, formatShare, formatTokens } from '../core/views/wording';
-import { describeFolderCount, type FolderCount, type FolderNode } from '../node/files/count-folder';
+import {
+  describeFolderCount,
+  describeUsage,
+  type FolderCount,
+  type FolderNode,
+  formatCost,
+  formatCount,
+  formatFigure,
+  formatShare,
+  formatTokens,
+  GROUP_LABELS,
+  GROUPS,
+  holdsSeveral,
+  outlineOf,
+  plural,
+  preview,
+  type ResultStatistics,
+  type Row,
+  type Summary,
+  titleOf,
+} from '../index';
 import { table } from './output';
 import { describeSession, sessionFacts } from './session-tables';
 import type { Tally } from './tally';

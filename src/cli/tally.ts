@@ -1,10 +1,14 @@
-import type { Finding } from '../core/budgets/finding';
-import { Judge } from '../core/budgets/judge';
-import type { FileType } from '../core/sources/file-type';
-import { holdsSeveral, partsOf, Sizes } from '../core/views/result';
-import type { CountResult } from '../core/views/result-types';
-import type { FileCount } from '../node/files/file-count';
-import type { FileCounter } from '../node/files/file-counter';
+import {
+  type CountResult,
+  type FileCount,
+  type FileCounter,
+  type FileType,
+  type Finding,
+  holdsSeveral,
+  Judge,
+  partsOf,
+  Sizes,
+} from '../index';
 
 export interface TallyOptions {
   type?: FileType;

@@ -1,8 +1,5 @@
 import * as vscode from 'vscode';
-import type { BudgetUse } from '../core/budgets/budget';
-import type { Status, Summary } from '../core/count/report';
-import type { ModelEntry } from '../core/models/registry';
-import type { Position } from '../core/text/source-text';
+import type { BudgetUse, ModelEntry, Position, Status, Summary } from '../index';
 import { DocumentRefused } from '../worker/client';
 import type { Budgets } from './budgets';
 import { coalesce } from './coalesce';

@@ -1,7 +1,5 @@
 import * as vscode from 'vscode';
-import { holdsRequests } from '../core/count/report';
-import { fileTypeOf } from '../core/sources/file-type';
-import { formatCount, plural } from '../core/text/words';
+import { fileTypeOf, formatCount, holdsRequests, plural } from '../index';
 import type { ActiveCount, ActiveState } from './active-count';
 import { type Counts, toPosition, toRange, toSpan } from './counts';
 import { Feature, setContext } from './feature';

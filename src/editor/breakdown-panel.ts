@@ -1,9 +1,6 @@
 import { posix } from 'node:path';
 import * as vscode from 'vscode';
-import type { Range } from '../core/text/chunked-text';
-import type { Position } from '../core/text/source-text';
-import { OpenRows } from '../core/views/open-rows';
-import type { Order } from '../core/views/outline';
+import { OpenRows, type Order, type Position, type Range } from '../index';
 import { PANEL_COMMANDS, type PanelMessage, type SavedState, type Subject } from '../panel/protocol';
 import type { ActiveCount, CountedState } from './active-count';
 import { coalesce } from './coalesce';

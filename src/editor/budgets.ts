@@ -1,8 +1,6 @@
 import { setTimeout as pause } from 'node:timers/promises';
 import * as vscode from 'vscode';
-import type { Budget, BudgetUse } from '../core/budgets/budget';
-import type { Verdict } from '../core/budgets/judge';
-import type { Summary } from '../core/count/report';
+import type { Budget, BudgetUse, Summary, Verdict } from '../index';
 import { coalesce } from './coalesce';
 import type { Counts } from './counts';
 import { Feature } from './feature';

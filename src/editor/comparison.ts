@@ -1,6 +1,5 @@
 import type * as vscode from 'vscode';
-import type { Status, Summary } from '../core/count/report';
-import type { ModelEntry } from '../core/models/registry';
+import type { ModelEntry, Status, Summary } from '../index';
 import type { Compared, ModelComparison } from '../panel/protocol';
 import type { Counts } from './counts';
 import { Feature } from './feature';

@@ -1,13 +1,17 @@
 import { dirname } from 'node:path';
 import * as vscode from 'vscode';
-import { DEFAULT_MODEL } from '../core/models/catalogue';
-import type { ModelEntry, Registry } from '../core/models/registry';
-import { fileTypeOf } from '../core/sources/file-type';
-import type { Range } from '../core/text/chunked-text';
-import type { Position } from '../core/text/source-text';
-import { preferring } from '../node/budgets/rules';
-import { openRegistry, resolveModel } from '../node/models/resolve';
-import type { Remote } from '../node/thread';
+import {
+  DEFAULT_MODEL,
+  fileTypeOf,
+  type ModelEntry,
+  openRegistry,
+  type Position,
+  preferring,
+  type Range,
+  type Registry,
+  type Remote,
+  resolveModel,
+} from '../index';
 import { CountClient, type DocumentHandle, DocumentRefused } from '../worker/client';
 import type { ModelSettings } from '../worker/open-documents';
 import type { CountService, PositionRange } from '../worker/service';

@@ -1,12 +1,19 @@
 import * as vscode from 'vscode';
-import { type Failure, failureOf } from '../core/errors';
-import { ModelError, ModelMissing } from '../core/models/errors';
-import type { ModelEntry } from '../core/models/registry';
-import { complete, download } from '../node/models/download';
-import { Downloader } from '../node/models/ensure';
-import { unaskedIn } from '../node/models/manifest';
-import type { Store, StoredSource } from '../node/models/store';
-import type { Progress, TransferOptions } from '../node/models/transfer';
+import {
+  complete,
+  download,
+  Downloader,
+  type Failure,
+  failureOf,
+  type ModelEntry,
+  ModelError,
+  ModelMissing,
+  type Progress,
+  type Store,
+  type StoredSource,
+  type TransferOptions,
+  unaskedIn,
+} from '../index';
 import type { Counts } from './counts';
 import { Feature } from './feature';
 import { inNotification } from './text';

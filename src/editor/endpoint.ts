@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { createKey, DEFAULT_PORT } from '../endpoint/defaults';
 import type { EndpointHost, EndpointSettings, Server } from '../endpoint/server';
-import { Thread } from '../node/thread';
+import { Thread } from '../index';
 import type { Counts } from './counts';
 import type { Downloads } from './downloads';
 import { Feature, setContext } from './feature';

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { ENDPOINT_WORKER } from '../endpoint/defaults';
-import { Store } from '../node/models/store';
+import { Store } from '../index';
 import { ActiveCount } from './active-count';
 import { Annotations } from './annotations';
 import { BreakdownPanel } from './breakdown-panel';

@@ -1,7 +1,6 @@
 import { dirname, relative } from 'node:path';
 import * as vscode from 'vscode';
-import { formatCount, plural } from '../core/text/words';
-import { Thread, WorkerStopped } from '../node/thread';
+import { formatCount, plural, Thread, WorkerStopped } from '../index';
 import type { FileService, FileServiceHost } from '../worker/file-service';
 import type { Counts } from './counts';
 import type { Downloads } from './downloads';

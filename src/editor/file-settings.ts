@@ -1,8 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import * as vscode from 'vscode';
-import type { Registry } from '../core/models/registry';
-import { Pattern } from '../node/budgets/pattern';
-import { mustBe, Rules, settingProblem, type WrittenFolder, type WrittenRules } from '../node/budgets/rules';
+import { mustBe, Pattern, type Registry, Rules, settingProblem, type WrittenFolder, type WrittenRules } from '../index';
 import { configuration, userSetting } from './settings';
 
 const patterns = new LRUCache<string, Pattern>({ max: 256, memoMethod: (text) => new Pattern(text) });

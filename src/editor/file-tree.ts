@@ -1,11 +1,18 @@
 import { dirname, relative } from 'node:path';
 import * as vscode from 'vscode';
-import { excessOf } from '../core/budgets/budget';
-import type { Finding } from '../core/budgets/finding';
-import { formatCount, plural } from '../core/text/words';
-import { formatShare, formatTokens } from '../core/views/wording';
-import { describeFolderCount, type FolderCount, type FolderNode } from '../node/files/count-folder';
-import { SKIP_REASONS, type Skipped } from '../node/files/list-files';
+import {
+  describeFolderCount,
+  excessOf,
+  type Finding,
+  type FolderCount,
+  type FolderNode,
+  formatCount,
+  formatShare,
+  formatTokens,
+  plural,
+  SKIP_REASONS,
+  type Skipped,
+} from '../index';
 import { Feature, setContext } from './feature';
 import type { SavedBudgets } from './saved-budgets';
 

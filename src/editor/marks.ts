@@ -1,6 +1,5 @@
 import * as vscode from 'vscode';
-import type { Finding } from '../core/budgets/finding';
-import type { Problem } from '../core/problem';
+import type { Finding, Problem } from '../index';
 
 /** As much of a line as is worth underlining. */
 const MARKED_COLUMNS = 200;

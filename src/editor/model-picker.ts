@@ -1,9 +1,5 @@
 import * as vscode from 'vscode';
-import { isRepository, repositoryIn } from '../core/models/names';
-import { filesKeyOf, type ModelEntry } from '../core/models/registry';
-import { isOnDisk } from '../node/models/locate';
-import { openRegistry } from '../node/models/resolve';
-import type { Store } from '../node/models/store';
+import { filesKeyOf, isOnDisk, isRepository, type ModelEntry, openRegistry, repositoryIn, type Store } from '../index';
 import type { ActiveCount } from './active-count';
 import { compareModels } from './comparison';
 import type { Counts } from './counts';

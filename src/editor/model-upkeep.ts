@@ -1,12 +1,18 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import * as vscode from 'vscode';
-import type { ModelDetails } from '../core/models/details';
-import { MODEL_FILES, RANK_FILE, TOKENIZER_JSON, VOCABULARY_FILES } from '../core/models/model-files';
-import type { ModelEntry, Registry } from '../core/models/registry';
-import { PINNED_VOCABULARIES } from '../core/models/vocabularies';
-import { formatCount } from '../core/text/words';
-import type { Store } from '../node/models/store';
+import {
+  formatCount,
+  MODEL_FILES,
+  type ModelDetails,
+  type ModelEntry,
+  PINNED_VOCABULARIES,
+  RANK_FILE,
+  type Registry,
+  type Store,
+  TOKENIZER_JSON,
+  VOCABULARY_FILES,
+} from '../index';
 import type { Counts } from './counts';
 import type { Downloads } from './downloads';
 import { Feature } from './feature';

@@ -1,8 +1,6 @@
 import { posix } from 'node:path';
 import * as vscode from 'vscode';
-import { fileTypeOf } from '../core/sources/file-type';
-import type { Position } from '../core/text/source-text';
-import { formatTokens } from '../core/views/wording';
+import { fileTypeOf, formatTokens, type Position } from '../index';
 import type { Counts } from './counts';
 import { fileOf } from './tabs';
 import { inLabel, inNotification } from './text';

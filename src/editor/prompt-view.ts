@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { Position } from '../core/text/source-text';
+import type { Position } from '../index';
 import type { ActiveCount } from './active-count';
 import type { Counts } from './counts';
 import { Feature } from './feature';

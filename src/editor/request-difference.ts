@@ -1,6 +1,5 @@
 import * as vscode from 'vscode';
-import type { Comparison } from '../core/sessions/view';
-import type { Range } from '../core/text/chunked-text';
+import type { Comparison, Range } from '../index';
 import type { ShownDifference } from '../panel/protocol';
 import type { ActiveCount } from './active-count';
 import type { Counts } from './counts';

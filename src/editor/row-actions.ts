@@ -1,9 +1,5 @@
 import * as vscode from 'vscode';
-import { titleOf } from '../core/count/rows';
-import type { Range } from '../core/text/chunked-text';
-import type { Position } from '../core/text/source-text';
-import { plural } from '../core/text/words';
-import type { Target } from '../core/views/removal';
+import { plural, type Position, type Range, type Target, titleOf } from '../index';
 import type { RemovalNotice } from '../panel/protocol';
 import { type Counts, toRange } from './counts';
 import { tabsOf } from './tabs';

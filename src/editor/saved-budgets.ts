@@ -1,9 +1,6 @@
 import { setTimeout as pause } from 'node:timers/promises';
 import * as vscode from 'vscode';
-import type { Count, Verdict } from '../core/budgets/judge';
-import type { Registry } from '../core/models/registry';
-import { plural } from '../core/text/words';
-import { Thread } from '../node/thread';
+import { type Count, plural, type Registry, Thread, type Verdict } from '../index';
 import type { BudgetService, BudgetServiceHost, FolderStanding } from '../worker/budget-service';
 import { coalesce } from './coalesce';
 import type { Counts } from './counts';

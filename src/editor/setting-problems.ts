@@ -1,6 +1,5 @@
 import * as vscode from 'vscode';
-import { type SettingProblem, settingProblem } from '../node/budgets/rules';
-import { SETTINGS_PATH, SettingsFile } from '../node/budgets/settings-file';
+import { type SettingProblem, settingProblem, SETTINGS_PATH, SettingsFile } from '../index';
 import { coalesce } from './coalesce';
 import type { Counts } from './counts';
 import { Feature } from './feature';

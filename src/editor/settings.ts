@@ -1,10 +1,14 @@
 import { isAbsolute } from 'node:path';
 import * as vscode from 'vscode';
-import { DEFAULT_MODEL } from '../core/models/catalogue';
-import type { ModelDetails } from '../core/models/details';
-import { ModelError } from '../core/models/errors';
-import type { ModelEntry, Registry, RegistrySettings } from '../core/models/registry';
-import { resolveModel } from '../node/models/resolve';
+import {
+  DEFAULT_MODEL,
+  type ModelDetails,
+  type ModelEntry,
+  ModelError,
+  type Registry,
+  type RegistrySettings,
+  resolveModel,
+} from '../index';
 
 export const SECTION = 'promptscale';
 

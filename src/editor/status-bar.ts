@@ -1,19 +1,23 @@
 import { posix } from 'node:path';
 import * as vscode from 'vscode';
-import { describeUse, excessOf } from '../core/budgets/budget';
-import { GROUP_LABELS, GROUPS, type Summary } from '../core/count/report';
-import { formatCount, plural } from '../core/text/words';
 import {
   AS_TEXT,
   BASIS_WORDS,
   describeExcess,
   describePriceDate,
   describeUsage,
+  describeUse,
+  excessOf,
+  formatCount,
   formatFigure,
   formatShare,
   formatTokens,
+  GROUP_LABELS,
+  GROUPS,
+  plural,
   sessionFigures,
-} from '../core/views/wording';
+  type Summary,
+} from '../index';
 import type { ActiveCount, ActiveState, CountedState } from './active-count';
 import type { Downloads } from './downloads';
 import type { Endpoint } from './endpoint';

@@ -1,7 +1,5 @@
 import * as vscode from 'vscode';
-import type { PromptRun } from '../core/count/prompt-tokens';
-import { holdsRequests } from '../core/count/report';
-import { lineStartsOf } from '../core/text/source-text';
+import { holdsRequests, lineStartsOf, type PromptRun } from '../index';
 import type { ActiveCount } from './active-count';
 import { coalesce } from './coalesce';
 import type { Counts } from './counts';

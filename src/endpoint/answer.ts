@@ -1,13 +1,20 @@
-import { Chooser } from '../core/count/chooser';
-import { CountedRequest, countRequest } from '../core/count/counted-request';
-import type { JsonNode } from '../core/json/node';
-import { parseJson } from '../core/json/parse';
-import { ModelError, ModelMissing } from '../core/models/errors';
-import { isBareVocabulary, type ModelEntry, type Registry } from '../core/models/registry';
-import { Fields, Invalid } from '../core/request/fields';
-import { readChat } from '../core/request/read';
-import { TokenizerError } from '../core/tokenizer/tokenizer';
-import type { DiskLoader } from '../node/models/loader';
+import {
+  Chooser,
+  CountedRequest,
+  countRequest,
+  type DiskLoader,
+  Fields,
+  Invalid,
+  isBareVocabulary,
+  type JsonNode,
+  type ModelEntry,
+  ModelError,
+  ModelMissing,
+  parseJson,
+  readChat,
+  type Registry,
+  TokenizerError,
+} from '../index';
 import { type Answer, COUNT_TOKENS, refuse, type Route, unavailable } from './protocol';
 
 const MAX_TEXT_BYTES = 4_000_000;

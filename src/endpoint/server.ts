@@ -2,14 +2,19 @@ import { createAdaptorServer } from '@hono/node-server';
 import { once } from 'node:events';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
-import { failureOf } from '../core/errors';
-import { ModelMissing } from '../core/models/errors';
-import type { PriceList, Registry, RegistrySettings } from '../core/models/registry';
-import { type Ensure, withModels } from '../node/models/ensure';
-import { DiskLoader } from '../node/models/loader';
-import { openRegistry } from '../node/models/resolve';
-import { Store } from '../node/models/store';
-import { Thread } from '../node/thread';
+import {
+  DiskLoader,
+  type Ensure,
+  failureOf,
+  ModelMissing,
+  openRegistry,
+  type PriceList,
+  type Registry,
+  type RegistrySettings,
+  Store,
+  Thread,
+  withModels,
+} from '../index';
 import { answer, servedModels } from './answer';
 import { createApp } from './app';
 import { HEAVY_BYTES } from './bodies';

@@ -1,7 +1,5 @@
-import type { JsonNode } from '../core/json/node';
-import { parseJson } from '../core/json/parse';
-import { preview } from '../core/text/words';
 import { COUNT_TOKENS, type Route, TOKENIZE } from '../endpoint/protocol';
+import { type JsonNode, parseJson, preview } from '../index';
 
 /** A check that cannot be made. The message is for the user. */
 export class ProviderError extends Error {}

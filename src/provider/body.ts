@@ -1,6 +1,5 @@
-import { type JsonNode, printField } from '../core/json/node';
-import { parseJson } from '../core/json/parse';
 import { COUNT_TOKENS, type Route, TOKENIZE } from '../endpoint/protocol';
+import { type JsonNode, parseJson, printField } from '../index';
 import { ProviderError } from './ask';
 
 const FIELDS: Record<Route, string[]> = {

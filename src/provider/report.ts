@@ -1,6 +1,4 @@
-import type { Status } from '../core/count/report';
-import { formatCount, plural } from '../core/text/words';
-import { formatTokens } from '../core/views/wording';
+import { formatCount, formatTokens, plural, type Status } from '../index';
 
 /** A provider's count beside Promptscale's count of the very body that was sent, a sentence to a line. */
 export function describeCheck(host: string, theirs: number, { summary, error }: Status, unsent: string[]): string[] {
