@@ -20,7 +20,7 @@ interface TimelineProps {
   choose: (turn: Turn, focus?: boolean) => void;
 }
 
-export function describeTurn({ number, tokens, basis, cached, thread }: Turn, { turns, threads }: SessionView): string {
+function describeTurn({ number, tokens, basis, cached, thread }: Turn, { turns, threads }: SessionView): string {
   const growth = growthOf(turns[number - 1]!, turns);
   return [
     `Turn ${formatCount(number)}`,

@@ -7,7 +7,7 @@ import type { Reading } from './reading';
 import type { Tool } from './request';
 import { ownedBy, toDict, toValue } from './values';
 
-export const SCHEMA_KEYS = ['input_schema', 'parameters', 'inputSchema'];
+const SCHEMA_KEYS = ['input_schema', 'parameters', 'inputSchema'];
 
 /** The last five are what an MCP server lists for its client, which no model is shown. */
 const FREE = names('cache_control allowed_callers title annotations icons execution _meta');

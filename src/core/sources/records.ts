@@ -17,7 +17,7 @@ export function problemOf(error: JsonError): Problem {
 }
 
 /** The requests that a JSON value holds: its own, or those of a list or a batch. None if it is other data. */
-export function recordsIn(node: JsonNode, surroundings: Surroundings): SourceRecord[] {
+function recordsIn(node: JsonNode, surroundings: Surroundings): SourceRecord[] {
   const bodies = findBodies(node, surroundings);
   if (bodies.length > 0) return bodies.map((body) => ({ range: node, label: body.answer, body }));
 

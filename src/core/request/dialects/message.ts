@@ -84,7 +84,7 @@ export function readMessage(node: JsonNode, reading: Reading): void {
 }
 
 /** Content that stands outside any message, such as `system` or a string `input`. */
-export function readerOfBare(role: Role): Reader {
+function readerOfBare(role: Role): Reader {
   return (node, reading) => Content.ofMessage(reading, role, role, node, BLOCKS).read(node).endItem(role);
 }
 

@@ -60,7 +60,7 @@ const ITEMS = new Map(
   }),
 );
 
-export function readItem(node: JsonNode, reading: Reading): void {
+function readItem(node: JsonNode, reading: Reading): void {
   const type = node.string('type');
   const read = ITEMS.get(type ?? '');
   if (read) return read(reading.open(node, 'An input item').free(FREE_IN_ITEM), reading);
