@@ -2,7 +2,7 @@ import { Part } from '../../request/part';
 import type { Block, Call, Item, Request, Result, Role, Tool } from '../../request/request';
 import { join, type Str, type Traced } from '../../template/python/traced';
 import type { Dict, Value } from '../../template/python/values';
-import type { Remembered } from './prompt';
+import type { Remembered } from './remember';
 
 /** A message as chat templates take it. */
 export interface Message extends Remembered {

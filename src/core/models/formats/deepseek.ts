@@ -3,7 +3,8 @@ import { printJson } from '../../template/python/print';
 import { claim, concat, isStr, join, type Str, textOf } from '../../template/python/traced';
 import { chatFormat } from './chat-format';
 import { functionOf, type FunctionTool, type Message, type Variables } from './conversation';
-import { type Format, type Passage, remember } from './prompt';
+import type { Format, Passage } from './prompt';
+import { remember } from './remember';
 import { jsonFormat, opensReply, thinkingEffort } from './variables';
 
 // The fixed texts are constants of DeepSeek's format.

@@ -5,7 +5,8 @@ import { claim, isStr, join, type Str, textOf } from '../../template/python/trac
 import { dictOf, Float, isTruthy, numberOf, type Value } from '../../template/python/values';
 import { chatFormat } from './chat-format';
 import { functionOf, type FunctionTool, type Message } from './conversation';
-import { type Format, type Passage, remember } from './prompt';
+import type { Format, Passage } from './prompt';
+import { rememberEach } from './remember';
 import { opensReply } from './variables';
 
 const EFFORTS = new Map(Object.entries({ none: 0, minimal: 0.1, low: 0.2, medium: 0.7, high: 0.9, max: 0.99 }));
@@ -29,24 +30,20 @@ export const inkling: Format = chatFormat(({ messages, tools }, variables) => {
       { text: join([`${SPEAKERS.system}tool_declare<|content_xml|>[`, join(tools.map(declare), ','), `]${END}`]) },
     ]);
   const effort = variables.get('reasoning_effort') ?? null;
-  let notice: Passage | undefined = effort === null ? NOTICE : [{ text: effortNotice(effort) }];
+  const notice: Passage = effort === null ? NOTICE : [{ text: effortNotice(effort) }];
 
   const calledTools = new Map<string | undefined, string>();
   for (const { role, calls } of messages)
     if (role === 'assistant') for (const { id, name } of calls) calledTools.set(id, name);
-  for (const message of messages) {
-    if (notice && message.role !== 'system') {
-      passages.push(notice);
-      notice = undefined;
-    }
-    const tool = message.toolCallId && calledTools.get(message.toolCallId);
-    passages.push(
-      remember(message, [inkling, tool], () => [{ text: claim(join(turnOf(message, tool)), message.part) }]),
-    );
-  }
-  if (notice) passages.push(notice);
-  if (opensReply(variables)) passages.push(REPLY_OPENING);
-  return passages;
+  const turns = rememberEach(
+    messages,
+    [inkling],
+    ({ toolCallId }) => toolCallId && calledTools.get(toolCallId),
+    (message, tool) => [{ text: claim(join(turnOf(message, tool)), message.part) }],
+  );
+  const firstSpoken = messages.findIndex(({ role }) => role !== 'system');
+  turns.splice(firstSpoken < 0 ? turns.length : firstSpoken, 0, notice);
+  return passages.concat(turns, opensReply(variables) ? [REPLY_OPENING] : []);
 });
 
 function effortNotice(effort: Value): string {

@@ -6,7 +6,8 @@ import { claim, concat, derive, join, type Origin, type Str, textOf } from '../.
 import { Dict } from '../../template/python/values';
 import { chatFormat } from './chat-format';
 import type { Message } from './conversation';
-import { type Format, type Passage, remember, type Segment } from './prompt';
+import type { Format, Passage, Segment } from './prompt';
+import { remember, rememberEach } from './remember';
 import { jsonFormat, opensReply, thinkingEffort } from './variables';
 
 // The fixed texts are constants of Moonshot's format.
@@ -77,7 +78,7 @@ export const kimiK3: Format = chatFormat(({ messages, tools }, variables) => {
   if (effort)
     writer.notice('thinking-effort', `${EFFORT_GUIDE}\nNow the system is invoked with \`thinking_effort=${effort}\`.`);
 
-  const passages = [writer.segments, ...passagesOf(messages, effort !== undefined)];
+  const passages = addTurns([writer.segments], messages, effort !== undefined);
   writer = new Writer();
 
   const choice = textOf(toStr(variables.get('tool_choice') ?? ''));
@@ -95,7 +96,8 @@ export const kimiK3: Format = chatFormat(({ messages, tools }, variables) => {
     writer.open('message', { role: 'assistant' });
     writer.open(effort ? 'think' : 'response');
   }
-  return [...passages, writer.segments];
+  passages.push(writer.segments);
+  return passages;
 });
 
 function schemaOf(format: Dict): Str {
@@ -103,9 +105,14 @@ function schemaOf(format: Dict): Str {
   return printSortedJson(wrapper instanceof Dict ? (wrapper.get('schema') ?? wrapper) : wrapper);
 }
 
-/** A passage for each message, and one for a run of tool results. */
-function passagesOf(messages: Message[], thinking: boolean): Passage[] {
-  const passages: Passage[] = [];
+/** Adds a passage for each message, and one for a run of tool results. */
+function addTurns(passages: Passage[], messages: Message[], thinking: boolean): Passage[] {
+  const turns = rememberEach(
+    messages.filter(({ role }) => role !== 'tool'),
+    [kimiK3],
+    () => thinking,
+    turnOf,
+  ).values();
   let calls: Call[] = [];
   let answered = 0;
   for (let index = 0; index < messages.length; index++) {
@@ -113,15 +120,20 @@ function passagesOf(messages: Message[], thinking: boolean): Passage[] {
     if (message.role === 'tool') {
       const first = index;
       while (messages[index + 1]?.role === 'tool') index++;
-      const run = messages.slice(first, index + 1);
-      passages.push(remember(message, [kimiK3, calls, answered, ...run], () => resultsOf(run, calls, answered)));
-      answered += run.length;
+      passages.push(rememberedResults(messages.slice(first, index + 1), calls, answered));
+      answered += index + 1 - first;
       continue;
     }
-    passages.push(remember(message, [kimiK3, thinking], () => turnOf(message, thinking)));
-    if (message.role === 'assistant') [calls, answered] = [message.calls, 0];
+    passages.push(turns.next().value!);
+    if (message.role !== 'assistant') continue;
+    calls = message.calls;
+    answered = 0;
   }
   return passages;
+}
+
+function rememberedResults(run: Message[], calls: Call[], answered: number): Passage {
+  return remember(run[0]!, [kimiK3, calls, answered, ...run], () => resultsOf(run, calls, answered));
 }
 
 function turnOf(message: Message, thinking: boolean): Passage {

@@ -76,28 +76,3 @@ export function shownText(piece: Segment | Charge): string {
 export function promptText({ passages }: Prompt): string {
   return passages.flatMap((passage) => passage.map((piece) => shownText(piece).toWellFormed())).join('');
 }
-
-/** A message, item or tool, which an edit replaces and never changes. */
-export interface Remembered {
-  memo?: unknown;
-}
-
-class Made {
-  constructor(
-    readonly inputs: unknown[],
-    readonly passage: Passage,
-  ) {}
-}
-
-/** A passage that is made again only when its holder, or one of the other things that it depends on, is new. */
-export function remember(holder: Remembered, inputs: unknown[], make: () => Passage): Passage {
-  const { memo } = holder;
-  if (memo instanceof Made && memo.inputs.length === inputs.length) {
-    let same = 0;
-    while (same < inputs.length && memo.inputs[same] === inputs[same]) same++;
-    if (same === inputs.length) return memo.passage;
-  }
-  const made = new Made(inputs, make());
-  holder.memo = made;
-  return made.passage;
-}

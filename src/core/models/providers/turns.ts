@@ -1,6 +1,6 @@
 import type { Block, Call, Item, Result, ToolReference } from '../../request/request';
 import { textOf, type Traced } from '../../template/python/traced';
-import type { Remembered } from '../formats/prompt';
+import type { Remembered } from '../formats/remember';
 
 /** Whether an item belongs to the turn that `first` opens. */
 export type Joins = (first: Item, item: Item) => boolean;
@@ -18,7 +18,10 @@ export class Turn implements Remembered {
   readonly results: Result[];
   readonly references: ToolReference[];
   readonly hasReasoning: boolean;
-  /** The tool that gave each result. It stays the same list while the names do. */
+  /** Whether it has calls, and results. Every keystroke asks this of every turn. */
+  readonly asks: boolean;
+  readonly answers: boolean;
+  /** The tool that gave each result. */
   answered: string[] = [];
   memo: unknown = undefined;
   /** The turn whose calls those names are from. */
@@ -30,6 +33,8 @@ export class Turn implements Remembered {
     this.blocks = items.flatMap(({ blocks }) => blocks);
     this.calls = this.blocks.filter((block) => block.type === 'call');
     this.results = this.blocks.filter((block) => block.type === 'result');
+    this.asks = this.calls.length > 0;
+    this.answers = this.results.length > 0;
     this.references = flatten(this.results).filter((block) => block.type === 'tool-reference');
     this.hasReasoning = this.blocks.some(
       (block) => block.type === 'reasoning' || (block.type === 'call' && block.hasLostSeal),
@@ -45,12 +50,13 @@ export class Turn implements Remembered {
     const answered = this.results.map(({ id, name, part }, index) =>
       ((id && byId?.get(id)) || name || written.get(part) || asker?.calls[index]?.name || '').slice(0, MAX_NAME),
     );
-    if (answered.some((name, index) => name !== this.answered[index])) this.answered = answered;
+    if (answered.some((name, index) => name !== this.answered[index]))
+      [this.answered, this.memo] = [answered, undefined];
   }
 
   /** The user speaks in it, and so ends any loop of tool calls. */
   get isQuestion(): boolean {
-    return this.speaker === 'user' && this.results.length === 0;
+    return this.speaker === 'user' && !this.answers;
   }
 }
 
@@ -71,8 +77,8 @@ export function turnsOf(items: Item[], joins: Joins): Turn[] {
     const turn = isTurnOf(first.memo, items, start, end)
       ? first.memo
       : (first.memo = new Turn(items.slice(start, end)));
-    if (turn.calls.length > 0) asker = turn;
-    if (turn.results.length > 0) turn.answer(asker);
+    if (turn.asks) asker = turn;
+    if (turn.answers) turn.answer(asker);
     turns.push(turn);
   }
   return turns;

@@ -1,6 +1,7 @@
 import type { Request } from '../../../request/request';
 import { claim, join, type Traced } from '../../../template/python/traced';
-import { Fixture, type Format, type Passage, type Prompt, remember } from '../../formats/prompt';
+import { Fixture, type Format, type Passage, type Prompt } from '../../formats/prompt';
+import { remember, rememberEach } from '../../formats/remember';
 import { chargeForImage, mediaPieces } from '../media';
 import { caption, foreignTo, free } from '../pieces';
 import { fittedCaveat } from '../provider';
@@ -50,14 +51,17 @@ function layOut(request: Request, rules: Rules): Prompt {
 
   const lastQuestion = rules.keepsOldThinking ? -1 : turns.findLastIndex(({ isQuestion }) => isQuestion);
   const isOnly = turns.length === 1;
-  const found = turns.some(({ references }) => references.length > 0) ? referredTo(turns, request) : undefined;
-  turns.forEach((turn, index) => {
-    const keepsThinking = turn.hasReasoning && index > lastQuestion;
-    const inputs = [rules, keepsThinking, isOnly, turn.answered, turn.references.length > 0 && passages[0]];
-    passages.push(remember(turn, inputs, () => turnPassage(turn, { rules, keepsThinking, isOnly, found })));
-  });
-  if (turns.at(-1)?.speaker !== 'assistant') passages.push([caption('Assistant:', rules.turn)]);
-  return { passages };
+  const found = turns.some(({ answers, references }) => answers && references.length > 0)
+    ? referredTo(turns, request)
+    : undefined;
+  const spoken = rememberEach(
+    turns,
+    [rules, isOnly, found && passages[0]],
+    (turn, index) => turn.hasReasoning && index > lastQuestion,
+    (turn, keepsThinking) => turnPassage(turn, { rules, keepsThinking, isOnly, found }),
+  );
+  const opening = turns.at(-1)?.speaker === 'assistant' ? [] : [[caption('Assistant:', rules.turn)]];
+  return { passages: passages.concat(spoken, opening) };
 }
 
 function systemPassage({ items, blocks }: Turn, rules: Rules, hasTools: boolean): Passage {

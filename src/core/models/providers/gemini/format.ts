@@ -1,5 +1,6 @@
 import type { Output, Request, Tool } from '../../../request/request';
-import { type Format, type Passage, type Prompt, remember } from '../../formats/prompt';
+import type { Format, Passage, Prompt } from '../../formats/prompt';
+import { remember, rememberEach } from '../../formats/remember';
 import { chargeForImage } from '../media';
 import { caption, declaredBy, describedBy, estimate, free } from '../pieces';
 import { fittedCaveat } from '../provider';
@@ -39,12 +40,12 @@ export function geminiFormat({ usual, vertex }: RulesByHost): Format {
 function layOut({ items, tools, settings }: Request, rules: Rules): Prompt {
   const turns = turnsOf(items, sameContent);
   const lastQuestion = rules.keepsOldSignatures ? -1 : turns.findLastIndex(({ isQuestion }) => isQuestion);
-  const passages = turns.map((turn, index) => {
-    const keepsSignatures = turn.hasReasoning && index > lastQuestion;
-    return remember(turn, [rules, keepsSignatures, turn.answered], () =>
-      turnPassage(turn, rules, NOTATIONS[rules.notation], keepsSignatures),
-    );
-  });
+  const passages = rememberEach(
+    turns,
+    [rules],
+    (turn, index) => turn.hasReasoning && index > lastQuestion,
+    (turn, keepsSignatures) => turnPassage(turn, rules, NOTATIONS[rules.notation], keepsSignatures),
+  );
   const declarations = tools.map((tool) => remember(tool, [rules], () => declarationOf(tool, rules)));
   if (settings.output) declarations.push(outputPassage(settings.output, rules));
   const system = passages.splice(0, turns[0]?.speaker === 'system' ? 1 : 0);

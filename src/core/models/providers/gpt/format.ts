@@ -1,6 +1,7 @@
 import type { Request } from '../../../request/request';
 import { textOf } from '../../../template/python/traced';
-import { Fixture, type Format, type Prompt, remember } from '../../formats/prompt';
+import { Fixture, type Format, type Passage, type Prompt } from '../../formats/prompt';
+import { rememberEach } from '../../formats/remember';
 import { chargeForImage } from '../media';
 import { estimate, type Piece } from '../pieces';
 import { fittedCaveat } from '../provider';
@@ -47,14 +48,16 @@ function layOut(request: Request, rules: Rules): Prompt {
   const lastQuestion = keepsAll ? -1 : turns.findLastIndex(({ isQuestion }) => isQuestion);
   const isStored = settings.isStored !== false;
   const formatName = format && !isResponses ? textOf(format.name).slice(0, MAX_NAME) : undefined;
-  const passages = turns.map((turn, index) => {
-    const keepsReasoning = turn.hasReasoning && index > lastQuestion;
-    const isFollowed = index === 0 && hasSystem && !isResponses && declarations.length > 0;
-    return remember(turn, [rules, isResponses, isStored, keepsReasoning, isFollowed, formatName, turn.answered], () =>
-      turnPassage(turn, { rules, isResponses, isStored, keepsReasoning, isFollowed, formatName }),
+  const passagesOf = (first: number, end: number, isFollowed: boolean): Passage[] =>
+    rememberEach(
+      turns.slice(first, end),
+      [rules, isResponses, isStored, isFollowed, formatName],
+      (turn, index) => turn.hasReasoning && first + index > lastQuestion,
+      (turn, keepsReasoning) =>
+        turnPassage(turn, { rules, isResponses, isStored, keepsReasoning, isFollowed, formatName }),
     );
-  });
-  passages.splice(hasSystem ? 1 : 0, 0, ...declarations);
+  const system = passagesOf(0, Number(hasSystem), !isResponses && declarations.length > 0);
+  const passages = system.concat(declarations, passagesOf(system.length, turns.length, false));
 
   if (!request.isExample || turns.at(-1)?.speaker !== 'assistant')
     passages.push([opening('assistant', rules, rules.reasons ? 2 : 3)]);
