@@ -26,6 +26,8 @@ export default defineConfig({
           include: ['test/editor/*.test.ts'],
           globalSetup: ['test/support/scratch.ts', 'test/editor/support/provision.ts'],
           poolOptions: { forks: { singleFork: true } },
+          // The workbench sometimes drops a gesture on a busy machine. The report names a test that took two tries.
+          retry: 1,
           expect: { poll: { timeout: 30_000, interval: 100 } },
           testTimeout: 300_000,
           hookTimeout: 300_000,

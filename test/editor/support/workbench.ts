@@ -145,12 +145,15 @@ class Workbench {
     await this.panel.locator('.summary').waitFor();
   }
 
+  /** The workbench can miss a pointer that comes from the panel's frame, so it is moved there until the tooltip shows. */
   async tooltip() {
-    await this.page.mouse.move(400, 5);
-    await this.page.locator('.workbench-hover').waitFor({ state: 'hidden' });
-    await this.item.hover();
     const hover = this.page.locator('.workbench-hover');
-    await hover.waitFor();
+    await untilItWorks(async (timeout) => {
+      await this.page.mouse.move(400, 5);
+      await hover.waitFor({ state: 'hidden' });
+      await this.item.hover();
+      await hover.waitFor({ timeout: timeout + 1000 });
+    });
     return hover;
   }
 
@@ -180,19 +183,12 @@ class Workbench {
   }
 
   /** The command before may still move the focus, which closes the palette, so it is opened until it stays. */
-  async fromPalette(filter, entry) {
-    for (let attempt = 1; ; attempt++) {
+  fromPalette(filter, entry) {
+    return untilItWorks(async (timeout) => {
       await this.press('F1');
-      try {
-        await this.page.locator('.quick-input-box input').fill(filter, { timeout: 1000 });
-        return await this.picks
-          .filter({ hasText: entry })
-          .first()
-          .click({ timeout: 1000 * attempt });
-      } catch (error) {
-        if (attempt === 8) throw error;
-      }
-    }
+      await this.page.locator('.quick-input-box input').fill(filter, { timeout: 1000 });
+      await this.picks.filter({ hasText: entry }).first().click({ timeout });
+    });
   }
 
   command(title) {
@@ -258,6 +254,17 @@ class Workbench {
       await this.page.locator('.tab').first().click();
       await this.command('View: Revert and Close Editor');
       await this.page.waitForFunction((before) => document.querySelectorAll('.tab').length < before, open);
+    }
+  }
+}
+
+/** Tries a gesture up to eight times, with a second more patience each time. */
+async function untilItWorks(gesture) {
+  for (let attempt = 1; ; attempt++) {
+    try {
+      return await gesture(1000 * attempt);
+    } catch (error) {
+      if (attempt === 8) throw error;
     }
   }
 }
