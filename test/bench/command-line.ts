@@ -1,6 +1,6 @@
 import { CLI } from '../support/paths';
 import { folderWith } from '../support/scratch';
-import { datasetOf, installedFiles, KINDS, MB } from './inputs';
+import { datasetOf, installedFiles, KINDS, LARGE, sizeOf } from './inputs';
 import { bundled, expectSame, fileOf, fileWith, heading, medianMs, node, row, sharedModels } from './measure';
 
 const totalOf = (output) =>
@@ -11,7 +11,7 @@ const totalOf = (output) =>
 
 async function compare(name, args, peerArgs, atLeast, runs = 3) {
   let mine, theirs;
-  const time = await medianMs(3, () => (mine = node(CLI, 'count', '--json', ...args)));
+  const time = await medianMs(5, () => (mine = node(CLI, 'count', '--json', ...args)));
   const peerTime = await medianMs(runs, () => (theirs = node(...peerArgs)));
   expectSame(name, totalOf(mine), Number(theirs));
   row(name, time, peerTime, { atLeast });
@@ -20,13 +20,13 @@ async function compare(name, args, peerArgs, atLeast, runs = 3) {
 export async function commandLine() {
   const gpt = bundled('gpt-files');
   heading('`promptscale count`, the whole process', 'Promptscale', 'A script with the peer');
-  for (const [kind, bytes] of [['english', 10_000], ...KINDS.map((kind) => [kind, MB])]) {
+  for (const [kind, bytes] of [['english', 10_000], ...KINDS.map((kind) => [kind, LARGE])]) {
     const file = fileOf(kind, bytes);
     await compare(
-      `${kind}, ${bytes < MB ? '10 KB' : '1 MB'}`,
+      `${kind}, ${sizeOf(kind, bytes)}`,
       ['--text', '--model', 'o200k_base', file],
       [gpt, file],
-      bytes < MB ? undefined : 2,
+      bytes === LARGE ? 3.5 : undefined,
     );
   }
 

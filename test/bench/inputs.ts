@@ -94,3 +94,8 @@ export function datasetOf(lines) {
     });
   return Array.from({ length: lines }, (_, index) => `${line(index)}\n`).join('');
 }
+
+export const LARGE = 2.7 * MB;
+
+export const sizeOf = (kind, bytes) =>
+  bytes < MB ? '10 KB' : `${Number((Buffer.byteLength(textOf(kind, bytes)) / MB).toFixed(1))} MB`;

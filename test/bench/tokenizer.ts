@@ -1,15 +1,11 @@
 import { BYTE_LEVEL_JSON, CLI, hasShared } from '../support/paths';
 import { stockStore } from '../support/vocabularies';
-import { KINDS, MB, textOf } from './inputs';
+import { KINDS, LARGE, MB, sizeOf, textOf } from './inputs';
 import { expectSame, fileOf, fileWith, fresh, heading, median, medianMs, node, row, sharedModels } from './measure';
-
-const LARGE = 2.7 * MB;
 
 const ours = (model, file, runs = 5) => fresh(runs, 'first-count', 'promptscale', model, file);
 const gpt = (file) => fresh(3, 'first-count', 'gpt', '', file);
 const library = (model, file) => fresh(1, 'first-count', 'library', model, file);
-const sizeOf = (kind, bytes) =>
-  bytes < MB ? '10 KB' : `${Number((Buffer.byteLength(textOf(kind, bytes)) / MB).toFixed(1))} MB`;
 
 export function firstCount() {
   const repeats = [];
