@@ -1,10 +1,11 @@
-// Takes the pictures in media/screenshots from the real editor: `npx tsx test/editor/screenshots.ts`.
+// Takes the pictures in media/screenshots from the real editor: `npx tsx scripts/screenshots.ts`.
 import { join } from 'node:path';
+import { openWorkbench } from '../test/editor/support/workbench';
 import { filesOf } from '../test/support/hub';
 import { ROOT } from '../test/support/paths';
 import { assistant, randomFrom, user } from '../test/support/samples';
 import { setup } from '../test/support/scratch';
-import { openWorkbench } from '../test/editor/support/workbench';
+import { stockStore } from '../test/support/vocabularies';
 
 const THEMES = { dark: 'Dark Modern', light: 'Light Modern', contrast: 'Dark High Contrast' };
 
@@ -35,6 +36,7 @@ async function takeScreenshots() {
   const editor = await openWorkbench({
     files: { ...filesOf(join(ROOT, 'media', 'examples')), 'training.jsonl': dataset() },
     settings,
+    env: { PROMPTSCALE_CACHE: stockStore().path },
     size: { width: 1240, height: 800 },
   });
   const { page, panel } = editor;
@@ -61,12 +63,19 @@ async function takeScreenshots() {
     await shoot('models');
     await editor.press('Escape');
 
+    await editor.open('agent-session.jsonl');
+    await panel.locator('.miss-event').first().click();
+    await shoot('session-dark');
+
     await useTheme('light');
+    await shoot('session-light');
+    await editor.focusGroup(0);
     await editor.open('training.jsonl');
     await shoot('dataset-light');
 
     await useTheme('contrast');
-    await editor.open('agent-request.json');
+    await editor.open('agent-session.jsonl');
+    await panel.locator('.miss-event').first().click();
     await page.setViewportSize({ width: 760, height: 800 });
     await shoot('narrow-contrast');
   } finally {
