@@ -33,7 +33,7 @@ function load(name: string): unknown {
   const source = `(function(module,exports,require,__filename,__dirname){${readFileSync(filename, 'utf8')}\n})`;
   const script = new Script(source, { filename, cachedData });
   // Functions are compiled as they are first called, so the cache is taken from a run that has counted.
-  if (!cachedData && process.argv[2] === 'count')
+  if ((!cachedData || script.cachedDataRejected) && process.argv[2] === 'count')
     process.on('exit', (status) => status === 0 && attempt(() => save(script, cache)));
 
   const bundle = { exports: {} };
