@@ -8,7 +8,8 @@ import type { Request } from '../request/request';
 import { preview } from '../text/words';
 import { TokenizerError } from '../tokenizer/tokenizer';
 import type { Choice } from './chooser';
-import { PromptTokens, type Tally } from './prompt-tokens';
+import type { Tally } from './passage-tokens';
+import { PromptTokens } from './prompt-tokens';
 import type { Outcome, Report, Row, Summary } from './report';
 import { rowsOf } from './request-rows';
 import { anchorOf, excessOf, warningsAbout } from './warnings';
@@ -88,6 +89,7 @@ export class CountedRequest {
 
   outcome(): Outcome & { summary: Summary } {
     const { total, choice, prompt, request } = this;
+    const problems = warningsAbout(this);
     const breakdown = this.tokens.breakdown();
     breakdown.images += total - this.tokens.total;
     const caveats = this.caveats();
@@ -103,7 +105,7 @@ export class CountedRequest {
       missing: choice.missing,
       excess: excessOf(this) || undefined,
     };
-    return { summary, problems: warningsAbout(this) };
+    return { summary, problems };
   }
 
   caveats(): Caveat[] {

@@ -5,6 +5,8 @@ import { firstTokenFrom, TokenIndex } from '../tokenizer/token-index';
 import { type Breakdown, emptyBreakdown } from './report';
 import { countOf, type Tokenised } from './segment-tokens';
 
+export type Tally = Map<Origin | undefined, number>;
+
 export interface CountedPassage {
   passage: Passage;
   segments: Segment[];
@@ -71,7 +73,16 @@ function isRemark({ note, isEstimate, origin }: Charge): boolean {
 
 export function breakdownOf(counted: CountedPassage): Breakdown {
   const breakdown = emptyBreakdown();
-  const groupOf = (origin: Origin | undefined): Group => (origin instanceof Part ? origin.group : 'template');
   share(counted, (origin, tokens) => (breakdown[groupOf(origin)] += tokens));
   return breakdown;
+}
+
+export function breakdownOfTally(tally: Tally): Breakdown {
+  const breakdown = emptyBreakdown();
+  tally.forEach((tokens, origin) => (breakdown[groupOf(origin)] += tokens));
+  return breakdown;
+}
+
+function groupOf(origin: Origin | undefined): Group {
+  return origin instanceof Part ? origin.group : 'template';
 }

@@ -1,13 +1,18 @@
 import { type Charge, type Passage, type Segment, shownText } from '../models/formats/prompt';
-import type { Origin } from '../template/python/traced';
 import type { Range } from '../text/chunked-text';
 import type { TokenRun } from '../tokenizer/token-index';
 import type { Tokenizer } from '../tokenizer/tokenizer';
-import { breakdownOf, type CountedPassage, fill, share, uncounted } from './passage-tokens';
+import {
+  breakdownOf,
+  breakdownOfTally,
+  type CountedPassage,
+  fill,
+  share,
+  type Tally,
+  uncounted,
+} from './passage-tokens';
 import { addTo, type Breakdown, emptyBreakdown } from './report';
 import { countOf, runOf, tokeniseAll } from './segment-tokens';
-
-export type Tally = Map<Origin | undefined, number>;
 
 /** Tokens in a prompt's text, some of which is no token's. */
 export interface PromptRun extends TokenRun {
@@ -85,6 +90,8 @@ export class PromptTokens {
       if (isWanted?.(counted.passage) ?? true)
         share(counted, (origin, tokens) => tally.set(origin, (tally.get(origin) ?? 0) + tokens));
     }
+    // A template's prompt is one passage, which need not be shared out a second time.
+    if (!isWanted && this.counted.length === 1) this.counted[0]!.breakdown ??= breakdownOfTally(tally);
     return tally;
   }
 

@@ -3,7 +3,7 @@ import type { Part } from '../request/part';
 import type { Block, Image, Request } from '../request/request';
 import { textOf } from '../template/python/traced';
 import type { Range } from '../text/chunked-text';
-import type { Tally } from './prompt-tokens';
+import type { Tally } from './passage-tokens';
 import { GROUP_LABELS, GROUPS, type Row } from './report';
 import { wasWritten } from './warnings';
 

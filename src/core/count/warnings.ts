@@ -5,7 +5,7 @@ import type { Block, Request } from '../request/request';
 import type { Range } from '../text/chunked-text';
 import { formatCount, plural, preview } from '../text/words';
 import type { Choice } from './chooser';
-import type { Tally } from './prompt-tokens';
+import type { Tally } from './passage-tokens';
 
 /** What the warnings need to know of a counted request. */
 interface Counted {

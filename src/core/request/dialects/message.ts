@@ -65,6 +65,11 @@ export function readMessage(node: JsonNode, reading: Reading): void {
   const content = Content.ofMessage(reading, role, written, node, BLOCKS);
   outer.owner = content.part;
   const message = unwrap(outer).free(FREE_IN_MESSAGE);
+  // Most messages are a role and a text, and need none of the looking about below.
+  const only =
+    node.children.length === 2 && type === undefined && role !== 'tool' && message.maybe('content', 'string');
+  if (only) return content.read(only).endItem(role);
+
   const name = nameOf(message, content);
   const id = message.string('tool_call_id');
   message.optional('reasoning_content', 'string');

@@ -16,9 +16,10 @@ export class Template {
     this.run = withLimits(UNLIMITED, () => compileBlock(parseTemplate(source)));
   }
 
+  /** The template's own top-level names are added to `variables`. */
   render(variables: Map<string, Value>, limits: Limits): Str {
     const rendering: Rendering = { origin: undefined, depth: 0, jump: undefined };
-    const scope = new Scope(rendering, new Scope(rendering, undefined, GLOBALS), new Map(variables));
+    const scope = new Scope(rendering, new Scope(rendering, undefined, GLOBALS), variables);
     return withLimits(limits, () => this.run(scope));
   }
 }
