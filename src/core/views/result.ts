@@ -51,20 +51,26 @@ export function partsOf(tree: Row | undefined, source?: SourceText): ResultPart[
   }));
 }
 
-/** The sizes of a file's requests as they pass, at the cost of one number each. */
+/** The sizes of a file's requests as they pass. Only how often each size occurs is kept. */
 export class Sizes {
-  private readonly all: number[] = [];
+  private readonly times = new Map<number, number>();
+  private count = 0;
   private readonly heaviest: ResultStatistics['heaviest'] = [];
 
   add(request: ResultStatistics['heaviest'][number]): void {
     const { heaviest } = this;
-    this.all.push(request.tokens);
+    this.times.set(request.tokens, (this.times.get(request.tokens) ?? 0) + 1);
+    this.count++;
     if (request.tokens <= (heaviest[HEAVIEST - 1]?.tokens ?? -1)) return;
     heaviest.push(request);
     heaviest.sort((a, b) => b.tokens - a.tokens).splice(HEAVIEST);
   }
 
   statistics(): ResultStatistics {
-    return { ...spreadOf(Uint32Array.from(this.all).sort()), heaviest: this.heaviest };
+    const sorted = new Uint32Array(this.count);
+    let filled = 0;
+    for (const [tokens, times] of [...this.times].sort(([a], [b]) => a - b))
+      sorted.fill(tokens, filled, (filled += times));
+    return { ...spreadOf(sorted), heaviest: this.heaviest };
   }
 }
