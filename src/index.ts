@@ -6,7 +6,7 @@ export type { CountResult } from './core/views/result-types';
 export { PromptscaleError } from './core/errors';
 
 // Models: naming one, getting its files, and loading it.
-export { Chooser } from './core/count/chooser';
+export { type Choice, Chooser } from './core/count/chooser';
 export { DEFAULT_MODEL } from './core/models/catalogue';
 export type { ModelDetails } from './core/models/details';
 export { ModelError, ModelMissing } from './core/models/errors';

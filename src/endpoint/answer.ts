@@ -1,4 +1,5 @@
 import {
+  type Choice,
   Chooser,
   CountedRequest,
   countRequest,
@@ -29,13 +30,13 @@ export function servedModels(registry: Registry): ModelEntry[] {
 export function answer(
   route: Route,
   bytes: Uint8Array,
-  library: DiskLoader,
+  loader: DiskLoader,
   registry: Registry,
 ): Answer | { missing: ModelEntry } {
   const body = parseBody(bytes);
   if (typeof body === 'string') return refuse(route, 400, `The body is not valid JSON: ${body}`);
   try {
-    return count(route, body, library, registry);
+    return count(route, body, loader, registry);
   } catch (error) {
     if (error instanceof Invalid)
       return refuse(route, 422, `Failed to deserialize the JSON body into the target type: ${error.message}`);
@@ -58,7 +59,7 @@ function parseBody(bytes: Uint8Array): JsonNode | string {
   return roots.length === 1 ? roots[0]! : 'It must hold exactly one value.';
 }
 
-function count(route: Route, body: JsonNode, library: DiskLoader, registry: Registry): Answer {
+function count(route: Route, body: JsonNode, loader: DiskLoader, registry: Registry): Answer {
   const isMessages = route === COUNT_TOKENS;
   const fields = new Fields(body, undefined, []);
   const name = fields[isMessages ? 'optional' : 'required']('model', 'string')?.text ?? '';
@@ -89,10 +90,23 @@ function count(route: Route, body: JsonNode, library: DiskLoader, registry: Regi
       `The image at character ${unreadable.part.node.start + 1} cannot be read as PNG, JPEG, GIF or WebP.`,
     );
 
-  const choice = new Chooser(library, registry, { chosen: entry }).choose();
+  const choice = choiceOf(entry, loader, registry);
   const report = request && countRequest(request, choice);
   if (report && !(report instanceof CountedRequest)) return refuse(route, 400, report[0]!.message);
   const tokens = report?.total ?? choice.tokenizer.count(text!);
   const exact = (report?.caveats() ?? choice.caveats).length === 0;
   return { status: 200, body: isMessages ? { input_tokens: tokens } : { model: entry.id, tokens }, exact };
+}
+
+const choices = new WeakMap<ModelEntry, Choice>();
+
+/** A choice is kept for as long as its model is, which a change to a folder's files ends. */
+function choiceOf(entry: ModelEntry, loader: DiskLoader, registry: Registry): Choice {
+  const [kept, model] = [choices.get(entry), loader.load(entry)];
+  if (!model) throw new ModelMissing(entry);
+  if (kept?.tokenizer === model.tokenizer && kept.format === model.format && kept.caveats === model.caveats)
+    return kept;
+  const choice = new Chooser(loader, registry, { chosen: entry }).choose();
+  choices.set(entry, choice);
+  return choice;
 }

@@ -39,7 +39,8 @@ type Attempt = ReturnType<typeof answer>;
 /** The counting API. A second instance, which never listens, counts the heavy bodies in a worker. */
 export class Server {
   private registry: Registry;
-  private readonly library: DiskLoader;
+  private readonly loader: DiskLoader;
+  private readonly ensure: Ensure = (entry) => this.host().ensure(entry);
   private heavy: Thread<Server> | undefined;
 
   constructor(
@@ -47,7 +48,7 @@ export class Server {
     private readonly host: () => EndpointHost,
   ) {
     this.registry = openRegistry(settings.models, NO_PRICES);
-    this.library = new DiskLoader(new Store(settings.store), __dirname, { completes: true });
+    this.loader = new DiskLoader(new Store(settings.store), __dirname, { completes: true });
   }
 
   /** Listens on loopback. Returns the address, or why it could not. */
@@ -72,17 +73,17 @@ export class Server {
   useModels(models: EndpointSettings['models']): void {
     this.settings = { ...this.settings, models };
     this.registry = openRegistry(models, NO_PRICES);
-    this.library.refresh();
+    this.loader.refresh();
     if (this.heavy?.stopped === false) void this.heavy.remote.useModels.asEvent(models);
   }
 
   countHere(route: Route, body: Uint8Array): Attempt {
-    return answer(route, body, this.library, this.registry);
+    return answer(route, body, this.loader, this.registry);
   }
 
   private async answer(route: Route, body: Buffer): Promise<Answer> {
     try {
-      return await withModels(this.host().ensure, async () => {
+      return await withModels(this.ensure, async () => {
         const result = await this.count(route, body);
         if ('missing' in result) throw new ModelMissing(result.missing);
         if (result.cause) void this.host().log(result.cause);
