@@ -97,9 +97,9 @@ export async function endpoint() {
     heading('Rounds of 10,000 mixed requests, every answer checked', 'After the fifth', 'After the second');
     row("The server's memory", memory[4], memory[1], { atMost: 1.2, unit: 'MB' });
 
-    const huge = JSON.stringify({ model: MODEL, messages: [user(textOf('code', 7.6 * MB).repeat(4))] }).padEnd(
-      32 << 20,
-    );
+    // As bytes, since encoding a string would hold up this process's own small requests.
+    const huge = Buffer.alloc(32 << 20, ' ');
+    huge.write(JSON.stringify({ model: MODEL, messages: [user(textOf('code', 7.6 * MB).repeat(4))] }));
     let heavy;
     const heavyTime = medianMs(1, async () => (heavy = await post(server.address, huge)));
     const waits = [];
