@@ -1,4 +1,5 @@
 import {
+  AS_TEXT,
   describeFolderCount,
   describeUsage,
   type FolderCount,
@@ -38,7 +39,7 @@ export function describeFile(file: string, { summary, document, statistics, sess
   const lines = [
     `${file}: ${facts.join(' · ')}`,
     ...caveats.map(({ message }) => `  not exact: ${message}`),
-    ...notes.map((note) => `  note: ${note}`),
+    ...(summary.asText ? [AS_TEXT, ...notes] : notes).map((note) => `  note: ${note}`),
   ];
 
   if (session) return [...lines, ...describeSession(session, tokens)];

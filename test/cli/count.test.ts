@@ -92,3 +92,9 @@ it('gives the cost where a price is known', async () => {
   expect(inkling).not.toHaveProperty('cost');
   expect((await count(input, ...models)).stdout).toMatch(/GPT-4o .* \$0\.0025\n/);
 });
+
+it('says when a JSON file holds no request, unless it was asked for as text', async () => {
+  const file = `${folderWith({ 'data.json': '{"name": "Porto"}' })}/data.json`;
+  expect((await promptscale(['count', file])).stdout).toContain('note: No request was found in this file');
+  expect((await promptscale(['count', '--text', file])).stdout).not.toContain('note');
+});
