@@ -29,7 +29,7 @@ export { DiskLoader } from './node/models/loader';
 export { isOnDisk } from './node/models/locate';
 export { unaskedIn } from './node/models/manifest';
 export { PRICED_ON } from './node/models/prices';
-export { openRegistry, resolveModel } from './node/models/resolve';
+export { addedModels, openRegistry, preferencesFor, resolveModel } from './node/models/resolve';
 export { Store, type StoredSource } from './node/models/store';
 export type { Progress, TransferOptions } from './node/models/transfer';
 

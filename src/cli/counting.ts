@@ -1,5 +1,5 @@
-import { DEFAULT_MODEL, DiskLoader, FileCounter, type Models, openRegistry, resolveModel, Store } from '../index';
-import { addedModels, downloadsAloud } from './downloads';
+import { addedModels, DiskLoader, FileCounter, type Models, openRegistry, preferencesFor, Store } from '../index';
+import { downloadsAloud } from './downloads';
 
 /** The models for one run of a command. */
 export function openModels(): Models {
@@ -11,8 +11,7 @@ export function openModels(): Models {
   };
 }
 
-/** `name` is that of `--model`, which overrides the model that a request names. */
+/** `name` is that of `--model`. */
 export function counterFor(models: Models, name: string | undefined): FileCounter {
-  const override = name === undefined ? undefined : resolveModel(name, models.registry);
-  return new FileCounter(models, { chosen: override ?? resolveModel(DEFAULT_MODEL, models.registry), override });
+  return new FileCounter(models, preferencesFor(name, models.registry));
 }

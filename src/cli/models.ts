@@ -1,5 +1,4 @@
-import { formatCount, isOnDisk, openRegistry, PRICED_ON, Store } from '../index';
-import { addedModels } from './downloads';
+import { addedModels, formatCount, isOnDisk, openRegistry, PRICED_ON, Store } from '../index';
 import { complain, say, table } from './output';
 
 export function listModels(): void {

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { createKey, DEFAULT_PORT, ENDPOINT_WORKER } from '../endpoint/defaults';
 import type { EndpointHost, EndpointSettings, Server } from '../endpoint/server';
-import { resolveModel, Store, Thread } from '../index';
-import { addedModels, downloadsAloud } from './downloads';
+import { addedModels, resolveModel, Store, Thread } from '../index';
+import { downloadsAloud } from './downloads';
 import { complain, FAILED, say } from './output';
 
 export async function serve(port = DEFAULT_PORT, extraModels: string[] = []): Promise<number> {

@@ -1,7 +1,6 @@
 import { Chooser } from '../core/count/chooser';
 import { Document } from '../core/document/document';
 import { PromptscaleError } from '../core/errors';
-import { DEFAULT_MODEL } from '../core/models/catalogue';
 import type { Registry } from '../core/models/registry';
 import { holdsSeveral, resultOf, Sizes } from '../core/views/result';
 import type { CountResult } from '../core/views/result-types';
@@ -9,7 +8,7 @@ import { sessionResultOf } from '../core/views/session-result';
 import { download } from './models/download';
 import { Downloader } from './models/ensure';
 import { DiskLoader } from './models/loader';
-import { openRegistry, resolveModel } from './models/resolve';
+import { addedModels, openRegistry, preferencesFor } from './models/resolve';
 import { Store } from './models/store';
 import { statusWithModels } from './status';
 
@@ -35,11 +34,7 @@ export async function count(input: string | object, options: CountOptions = {}):
   if (typeof input !== 'string' && (typeof input !== 'object' || input === null || ArrayBuffer.isView(input)))
     throw new TypeError('count takes a string, or a body as a plain object.');
   const { loader, downloader, registry } = (local ??= openLocalModels());
-  const override = options.model === undefined ? undefined : resolveModel(options.model, registry);
-  const chooser = new Chooser(loader, registry, {
-    chosen: override ?? resolveModel(DEFAULT_MODEL, registry),
-    override,
-  });
+  const chooser = new Chooser(loader, registry, preferencesFor(options.model, registry));
   const document =
     typeof input === 'string'
       ? new Document(input, 'text', chooser)
@@ -64,6 +59,6 @@ function openLocalModels(): NonNullable<typeof local> {
   return {
     loader: new DiskLoader(store, __dirname, { completes: true }),
     downloader: new Downloader((entry) => download(entry, store)),
-    registry: openRegistry({ added: store.list().map(({ manifest }) => manifest.repository) }),
+    registry: openRegistry({ added: addedModels(store) }),
   };
 }

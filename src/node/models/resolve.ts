@@ -1,5 +1,7 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, isAbsolute, resolve } from 'node:path';
+import type { Preferences } from '../../core/count/chooser';
+import { DEFAULT_MODEL } from '../../core/models/catalogue';
 import { ModelError } from '../../core/models/errors';
 import { TOKENIZER_JSON } from '../../core/models/model-files';
 import { isRepository, readName, repositoryIn } from '../../core/models/names';
@@ -7,6 +9,7 @@ import { type ModelEntry, type PriceList, Registry, type RegistrySettings } from
 import { isFolder } from '../file-system';
 import { expandHome } from './hub-environment';
 import { listedDetails } from './prices';
+import type { Store } from './store';
 
 /** The models that have names on this machine, where a user's additions may be folders. */
 export function openRegistry(
@@ -52,4 +55,15 @@ function entryFor(name: string): ModelEntry | undefined {
     return { id: resolve(path), label: basename(path), source: { kind: 'folder', path: resolve(path) } };
   if (!isRepository(name)) return undefined;
   return { id: name, label: name.split('/')[1]!, source: { kind: 'hub', repository: name, revision: 'main' } };
+}
+
+/** Outside the editor there are no settings, so the repositories in the store are the added models. */
+export function addedModels(store: Store): string[] {
+  return store.list().flatMap(({ source }) => (source.kind === 'hub' ? source.repository : []));
+}
+
+/** Outside the editor. `name` is that of a model that was asked for, which overrides the one that a request names. */
+export function preferencesFor(name: string | undefined, registry: Registry): Preferences {
+  const override = name === undefined ? undefined : resolveModel(name, registry);
+  return { chosen: override ?? resolveModel(DEFAULT_MODEL, registry), override };
 }
