@@ -36,6 +36,7 @@ export type { Progress, TransferOptions } from './node/models/transfer';
 // Reading: texts, JSON and requests.
 export { JsonNode, printField } from './core/json/node';
 export { parseJson } from './core/json/parse';
+export { isObject } from './core/json/plain';
 export { Fields, Invalid } from './core/request/fields';
 export { readChat } from './core/request/read';
 export { type FileType, fileTypeOf } from './core/sources/file-type';
@@ -68,7 +69,6 @@ export { type Count, Judge, type Verdict } from './core/budgets/judge';
 export { Ledger } from './node/budgets/ledger';
 export { Pattern } from './node/budgets/pattern';
 export {
-  isObject,
   mustBe,
   preferring,
   Rules,

@@ -1,4 +1,5 @@
 import { statSync } from 'node:fs';
+import { isAbsolute, relative, sep } from 'node:path';
 
 /** A file system error's cause, in plain words where it is a common one. */
 export function describeFileError(error: unknown): string {
@@ -23,4 +24,10 @@ export function isFolder(path: string): boolean {
   } catch {
     return false;
   }
+}
+
+/** Whether a path is a folder or below it, however either is spelled. Links are not followed. */
+export function liesWithin(folder: string, path: string): boolean {
+  const way = relative(folder, path);
+  return !isAbsolute(way) && way.split(sep)[0] !== '..';
 }

@@ -1,3 +1,4 @@
+import { isObject } from '../json/plain';
 import type { AddedToken } from '../tokenizer/added-tokens';
 import type { TemplateSources } from './formats/template-format';
 import {
@@ -62,10 +63,6 @@ function objectIn(text: string): Settings {
   const value: unknown = JSON.parse(text);
   if (!isObject(value)) throw new Error('it does not hold an object');
   return value;
-}
-
-function isObject(value: unknown): value is Settings {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
 /** A token is spelt as a string, or as an object with its `content`. */

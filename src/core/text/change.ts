@@ -1,3 +1,5 @@
+import { countWhile } from './bisect';
+
 /** What has changed in a text since it was parsed: `start` to `end` then, grown by `growth`. */
 export interface Change {
   start: number;
@@ -17,11 +19,5 @@ export function addEdit(change: Change | undefined, start: number, end: number, 
 
 /** How many of some things, which are in order, start at or before an offset. */
 export function countUpTo(starts: { start: number }[], offset: number): number {
-  let [low, high] = [0, starts.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if (starts[middle]!.start <= offset) low = middle + 1;
-    else high = middle;
-  }
-  return low;
+  return countWhile(starts.length, (index) => starts[index]!.start <= offset);
 }

@@ -1,5 +1,6 @@
 import { type Budget, BUDGET_KINDS } from '../../core/budgets/budget';
 import type { Preferences } from '../../core/count/chooser';
+import { isObject } from '../../core/json/plain';
 import type { ModelEntry, Registry } from '../../core/models/registry';
 import { preview } from '../../core/text/words';
 import { Pattern } from './pattern';
@@ -24,10 +25,6 @@ export interface SettingProblem {
   pattern?: string;
   code: 'bad-setting' | 'no-match';
   message: string;
-}
-
-export function isObject(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
 export function settingProblem(

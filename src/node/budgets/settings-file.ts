@@ -1,5 +1,6 @@
 import { getNodeValue, type Node, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
-import { isObject, type SettingProblem } from './rules';
+import { isObject } from '../../core/json/plain';
+import type { SettingProblem } from './rules';
 
 export const SETTINGS_PATH = '.vscode/settings.json';
 

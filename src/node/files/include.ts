@@ -1,8 +1,8 @@
 import { realpathSync, statSync } from 'node:fs';
-import { dirname, isAbsolute, relative, resolve, sep } from 'node:path';
+import { dirname, resolve } from 'node:path';
 import { PromptscaleError } from '../../core/errors';
 import type { Include } from '../../core/sources/source-file';
-import { describeFileError } from '../file-system';
+import { describeFileError, liesWithin } from '../file-system';
 import { FileError, readFileText } from './read-text';
 
 /** Where a file is, for the sake of the files that it names. */
@@ -36,9 +36,7 @@ export function includeFrom({ path, root }: FilePlace): Include {
 }
 
 function read(path: string, root: string | undefined): string {
-  const below = root && relative(root, path);
-  if (below && (below.split(sep)[0] === '..' || isAbsolute(below)))
-    throw new FileError('out-of-reach', 'It is outside the workspace.');
+  if (root && !liesWithin(root, path)) throw new FileError('out-of-reach', 'It is outside the workspace.');
   // A device or a pipe might never end.
   if (!statSync(path).isFile()) throw new FileError('out-of-reach', 'It is not a file.');
   return readFileText(path);

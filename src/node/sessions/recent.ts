@@ -1,9 +1,10 @@
 import { createReadStream } from 'node:fs';
 import { readdir, realpath, stat } from 'node:fs/promises';
 import { homedir } from 'node:os';
-import { basename, isAbsolute, join, relative, sep } from 'node:path';
+import { basename, isAbsolute, join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { type Head, headOf } from '../../core/sessions/head';
+import { liesWithin } from '../file-system';
 
 const MAX_LISTED = 50;
 /** Codex keeps the logs of all folders together, so its newest are opened to find those of one. */
@@ -37,7 +38,7 @@ export async function recentSessions(folder: string, env = process.env): Promise
 
   const found: RecentSession[] = [];
   const isWithin = ({ folder: ranIn }: Head): boolean =>
-    folders.some((own) => ranIn !== undefined && holds(own, ranIn));
+    ranIn !== undefined && isAbsolute(ranIn) && folders.some((own) => liesWithin(own, ranIn));
   for (const candidate of candidates) {
     let head: Head = { isSubagent: false };
     for (const size of HEAD_SIZES) {
@@ -73,9 +74,4 @@ async function logsIn(folder: string, agent: RecentSession['agent']): Promise<Ca
     return status?.isFile() ? [{ path, agent, time: status.mtimeMs, bytes: status.size }] : [];
   });
   return (await Promise.all(found)).flat();
-}
-
-function holds(folder: string, path: string): boolean {
-  const way = relative(folder, path);
-  return isAbsolute(path) && !isAbsolute(way) && way.split(sep)[0] !== '..';
 }
