@@ -1,8 +1,22 @@
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { defineConfig } from 'vitest/config';
+import { Order } from './support/order';
 
 const root = join(import.meta.dirname, '..');
+
+/**
+ * Vitest looks an imported name up at each use, which halves the speed of inner loops. The source has no circles of
+ * imports and exports no variables, so a name can be looked up once.
+ */
+const importOnce = {
+  name: 'import-once',
+  transform(code, path) {
+    if (!path.includes('/src/') || path.includes('/node_modules/')) return undefined;
+    const asConstants = (_, names, from) => `const ${names.replaceAll(' as ', ': ')} = await import(${from});`;
+    return { code: code.replace(/^import (\{[^}]*\}) from ("\..*");/gm, asConstants), map: null };
+  },
+};
 
 export default defineConfig({
   test: {
@@ -12,8 +26,10 @@ export default defineConfig({
     maxWorkers: Math.min(availableParallelism(), 4),
     // A worker's process serves one file after another, with the modules and models that it has loaded.
     poolOptions: { forks: { isolate: false } },
+    sequence: { sequencer: Order },
     projects: [
       {
+        plugins: [importOnce],
         test: {
           name: 'unit',
           root,
@@ -27,6 +43,7 @@ export default defineConfig({
         },
       },
       {
+        plugins: [importOnce],
         test: {
           name: 'editor',
           root,

@@ -12,6 +12,8 @@ export function setup() {
   const temporary = realpathSync.native(process.platform === 'darwin' ? '/tmp' : tmpdir());
   const root = mkdtempSync(join(temporary, 'promptscale-'));
   for (const name of Object.keys(process.env)) if (USERS_VARIABLES.test(name)) delete process.env[name];
+  // No test trusts a server by these, and each Node that a test starts would take 50 ms to read them.
+  delete process.env.NODE_EXTRA_CA_CERTS;
   Object.assign(process.env, {
     PROMPTSCALE_SCRATCH: root,
     PROMPTSCALE_CACHE: join(root, 'store'),
