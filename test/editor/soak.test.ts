@@ -18,7 +18,7 @@ const FILES = {
     2,
   ),
   'large-1.txt': 'Some ordinary words on a line.\n'.repeat(250_000),
-  'large-2.txt': 'Other ordinary words on a line.\n'.repeat(250_000),
+  'large-2.txt': 'Other ordinary words on a line.\n'.repeat(240_000),
 };
 const SOAKED = { 'text.txt': 'text', 'notes.md': 'markdown', 'request.json': 'json' };
 
@@ -94,24 +94,30 @@ it('equals a fresh count before each kill of the worker, over thousands of edits
 
 async function workerMegabytes({ workers }) {
   const worker = workers.at(-1);
-  // Taking a snapshot collects the garbage.
-  await (await worker.getHeapSnapshot()).toArray();
-  const { used_heap_size: heap, external_memory: external } = await worker.getHeapStatistics();
-  return (heap + external) / 1e6;
+  const measure = async () => {
+    // Taking a snapshot collects the garbage.
+    await (await worker.getHeapSnapshot()).toArray();
+    const { used_heap_size: heap, external_memory: external } = await worker.getHeapStatistics();
+    return (heap + external) / 1e6;
+  };
+  // The tokenizer's one warm-up may fall between a snapshot and its figures, and leave 11 MB of garbage.
+  return Math.min(await measure(), await measure());
 }
 
 it("gives the worker's memory back when the files are closed", async () => {
   const editor = await openEditor({ files: FILES });
+  // They differ, so that one file's count is not taken for the next one's.
+  const totals = { 'notes.md': /^\d+,\d+ tokens/, 'large-1.txt': /^1,750,000 /, 'large-2.txt': /^1,680,000 / };
   const memoryAfterCounting = async (...names) => {
     for (const name of names) {
       await editor.open(name);
-      await expect.poll(editor.status).toMatch(name.startsWith('large') ? /^1,750,000 tokens/ : /^\d+,\d+ tokens/);
+      await expect.poll(editor.status).toMatch(totals[name]);
     }
     return editor.inHost(workerMegabytes);
   };
   const before = await memoryAfterCounting('notes.md');
   const slack = 3;
-  expect(await memoryAfterCounting('large-1.txt', 'large-2.txt')).toBeGreaterThan(before + 2 * slack);
+  expect(await memoryAfterCounting('large-1.txt', 'large-2.txt')).toBeGreaterThan(before + 4 * slack);
   await editor.closeEditors();
   expect(await memoryAfterCounting('notes.md')).toBeLessThan(before + slack);
 });
