@@ -55,7 +55,7 @@ const totalOf = ({ error, exact, tokens }) =>
 
 /** In the extension host. The item drops its number when the file changes, and the second call waits for the page to hear. */
 async function turnTo({ vscode, uriOf, until, sleep }, name) {
-  await vscode.commands.executeCommand('vscode.open', uriOf(name));
+  await vscode.commands.executeCommand('vscode.open', uriOf(name), { preview: true });
   await until(() => vscode.window.activeTextEditor?.document.uri.path === uriOf(name).path);
   await sleep(1);
   await vscode.commands.executeCommand('noop');

@@ -7,6 +7,7 @@ import { expect, inject, it, onTestFinished } from 'vitest';
 import { ROOT } from '../support/paths';
 import { outputMatching } from '../support/process';
 import { folderWith } from '../support/scratch';
+import { LEAN_BROWSER } from './support/lean';
 import { OFFLINE_BROWSER } from './support/rig';
 import { Workbench } from './support/workbench';
 
@@ -20,7 +21,7 @@ it.runIf(executablePath && process.platform === 'linux')(
     const child = spawn(process.execPath, ['--import', 'tsx', 'scripts/start.ts', home], { cwd: ROOT, env });
     onTestFinished(() => child.kill() && once(child, 'exit'));
     const [, address, password] = await outputMatching(child, /\n(http:\S+)\n\nPassword: (\w+)\n/);
-    const browser = await chromium.launch({ executablePath, args: OFFLINE_BROWSER });
+    const browser = await chromium.launch({ executablePath, args: [...OFFLINE_BROWSER, ...LEAN_BROWSER] });
     onTestFinished(() => browser.close());
     const page = await browser.newPage();
     page.setDefaultTimeout(90_000);

@@ -7,6 +7,8 @@ import manifest from '../../../package.json';
 import { folderWith, writeFiles } from '../../support/scratch';
 import { installDriver, preloadWith } from './driver';
 import { prepareProfile, startCodeServer, urlOf, writeUserSettings } from './launch';
+import { BUILT_IN, LEAN_BROWSER, LEAN_NODE, NO_BACKGROUND_WORK, NO_COMPRESSION, shortenMessagePath } from './lean';
+import { FULL } from './looks';
 import { findBrowser, findEditor } from './provision';
 
 export const OFFLINE_BROWSER = [
@@ -17,11 +19,11 @@ export const OFFLINE_BROWSER = [
   '--disable-gpu',
 ];
 
-/** Every extension host that code-server starts loads this script first. */
+/** code-server, and every extension host that it starts, loads this script first. */
 const preloadOf = (folder) => join(folder, 'preload.cjs');
 
-/** `rig` is plain data, which another process can use. `builtIn` names the editor's own extensions, if not all. */
-export async function startRig({ builtIn = undefined } = {}) {
+/** `rig` is plain data, which another process can use. A lean one does without what tests do not need. */
+export async function startRig({ isLean = false } = {}) {
   const editor = await findEditor();
   const folder = folderWith();
   installDriver(join(folder, 'extensions'));
@@ -29,21 +31,22 @@ export async function startRig({ builtIn = undefined } = {}) {
   if (editor.desktop) return { rig: { folder, profile, desktop: editor.desktop }, stop: async () => {} };
 
   const browser = findBrowser();
-  writeFileSync(preloadOf(folder), '');
-  if (builtIn) {
-    for (const name of builtIn) cpSync(join(editor.builtIn, name), join(folder, 'built-in', name), { recursive: true });
+  writeFileSync(preloadOf(folder), isLean ? NO_COMPRESSION : '');
+  if (isLean) {
+    for (const name of BUILT_IN)
+      cpSync(join(editor.builtIn, name), join(folder, 'built-in', name), { recursive: true });
     profile.push('--builtin-extensions-dir', join(folder, 'built-in'));
   }
   // By default, a closed window's processes wait three hours for it to come back.
   const { stop, ...server } = await startCodeServer(editor, [...profile, '--reconnection-grace-time=1'], {
-    nodeOptions: ['--require', preloadOf(folder)],
+    nodeOptions: [...(isLean ? LEAN_NODE : []), '--require', preloadOf(folder)],
   });
-  return { rig: { folder, server, browser }, stop: () => Promise.all([stop(), openBrowser?.close()]) };
+  return { rig: { folder, server, browser, isLean }, stop: () => Promise.all([stop(), openBrowser?.close()]) };
 }
 
 /** Replaces the user's settings. An editor that has read the machine's part gives `stamp` for `driver.machine`. */
-export function setUserSettings({ folder }, settings, stamp) {
-  writeUserSettings(folder, settings);
+export function setUserSettings({ folder, isLean }, settings, stamp) {
+  writeUserSettings(folder, { ...(isLean && NO_BACKGROUND_WORK), ...settings });
   // A server takes the settings of a machine's scope from a file of their own.
   const { properties } = manifest.contributes.configuration;
   const machine = Object.entries(settings).filter(([name]) => properties[name]?.scope === 'machine');
@@ -57,8 +60,8 @@ export function setEnvironment({ folder }, env) {
 }
 
 /** A page that remembers nothing of earlier ones, but for the settings. */
-export function openPage(rig, workspace, env, size) {
-  return rig.desktop ? openOnDesktop(rig, workspace, env) : openInBrowser(rig, workspace, env, size);
+export function openPage(rig, workspace, env) {
+  return rig.desktop ? openOnDesktop(rig, workspace, env) : openInBrowser(rig, workspace, env);
 }
 
 async function openOnDesktop({ folder, desktop, profile }, workspace, env) {
@@ -72,23 +75,24 @@ async function openOnDesktop({ folder, desktop, profile }, workspace, env) {
 /** This process's. A test's worker is not told when the run ends, but its browser ends with it. */
 let openBrowser;
 
-async function openInBrowser(rig, workspace, env, size) {
+async function openInBrowser(rig, workspace, env) {
   setEnvironment(rig, env);
   const browser = (openBrowser ??= await launchBrowser(rig));
   const page = await browser.newPage();
   // The workbench keeps its layout, its extensions' state and their secrets in the browser.
   const storage = { origin: rig.server.address, storageTypes: 'indexeddb,local_storage' };
   await (await browser.newCDPSession(page)).send('Storage.clearDataForOrigin', storage);
-  await page.setViewportSize(size);
+  if (rig.isLean) await shortenMessagePath(page);
   await page.goto(urlOf(rig.server, workspace));
   return { page, close: () => page.close() };
 }
 
-async function launchBrowser({ folder, server, browser: executablePath }) {
+async function launchBrowser({ folder, server, browser: executablePath, isLean }) {
   // Without a folder of its own, Chromium caches no file as large as the workbench.
   const context = await chromium.launchPersistentContext(join(folder, 'browser'), {
     executablePath,
-    args: OFFLINE_BROWSER,
+    args: [...OFFLINE_BROWSER, ...(isLean ? LEAN_BROWSER : [])],
+    viewport: FULL,
     permissions: ['clipboard-read', 'clipboard-write'],
   });
   await context.request.post(`${server.address}/login`, { form: { password: server.password }, maxRedirects: 0 });

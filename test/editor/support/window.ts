@@ -2,7 +2,6 @@ import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { folderWith, writeFiles } from '../../support/scratch';
 import { listenForDriver } from './driver';
-import { SMALL } from './looks';
 import { openPage, setEnvironment, setUserSettings } from './rig';
 
 /**
@@ -15,14 +14,12 @@ export class EditorWindow {
   workspace;
   private user;
   private closePage;
-  private openedSmall;
   private stamps = 0;
 
   constructor(readonly rig) {}
 
   async open(user) {
     this.user = user;
-    this.openedSmall = user.size === SMALL;
     this.workspace = folderWith(user.files);
     this.driver = await listenForDriver();
     setUserSettings(this.rig, user.settings, this.stamps);
@@ -52,19 +49,21 @@ export class EditorWindow {
     await this.page.mouse.move(0, 0);
     if (!(await this.driver.run(clearWorkbench))) return false;
 
-    const hadSettings = existsSync(join(this.workspace, '.vscode'));
+    const hadSettings = existsSync(join(this.workspace, WORKSPACE_SETTINGS));
     if (hadSettings) {
       writeFiles(this.workspace, { [WORKSPACE_SETTINGS]: '{"driver.workspace": true}' });
       await this.driver.run(untilSetting, 'workspace', true);
     }
-    for (const name of readdirSync(this.workspace)) rmSync(join(this.workspace, name), { recursive: true });
+    // The editor would look for a deleted .vscode only every five seconds.
+    for (const folder of [this.workspace, join(this.workspace, '.vscode')].filter(existsSync))
+      for (const name of readdirSync(folder)) if (name !== '.vscode') rmSync(join(folder, name), { recursive: true });
     if (hadSettings) await this.driver.run(untilSetting, 'workspace', null);
     return (await this.page.locator(LEFTOVERS).filter({ visible: true }).count()) === 0;
   }
 
-  /** Trust is settled as a window opens. So is the height of its Problems, of which a small one shows a single row. */
-  suits({ settings, size }) {
-    return settings[TRUST] === this.user.settings[TRUST] && (size === SMALL || !this.openedSmall);
+  /** Trust is settled as a window opens. */
+  suits({ settings }) {
+    return settings[TRUST] === this.user.settings[TRUST];
   }
 
   /** Starts the extension afresh in a cleared window. */
@@ -87,12 +86,14 @@ export class EditorWindow {
     await this.driver.run(activateAgain, { ...Object.fromEntries(unset), ...user.env });
   }
 
-  private start() {
-    return this.untilReadyAfter(async () => {
+  private async start() {
+    await this.untilReadyAfter(async () => {
       const env = { ...this.driver.env, ...this.user.env };
-      ({ page: this.page, close: this.closePage } = await openPage(this.rig, this.workspace, env, this.user.size));
+      ({ page: this.page, close: this.closePage } = await openPage(this.rig, this.workspace, env));
       this.page.setDefaultTimeout(30_000);
     });
+    // A window that opened small would keep a Problems view of a single row, also for later users.
+    if (!this.rig.desktop) await this.page.setViewportSize(this.user.size);
   }
 }
 

@@ -1,5 +1,6 @@
 import { basename } from 'node:path';
 import { folderWith, writeFiles } from '../../support/scratch';
+import { FULL } from './looks';
 import { startRig } from './rig';
 import { EditorWindow } from './window';
 
@@ -34,13 +35,7 @@ const STILL = {
 };
 
 /** A user with these files, settings and variables, and an empty model store. */
-export function newUser({
-  files = {},
-  settings = {},
-  env = {},
-  restricted = false,
-  size = { width: 1360, height: 820 },
-} = {}) {
+export function newUser({ files = {}, settings = {}, env = {}, restricted = false, size = FULL } = {}) {
   return {
     files,
     settings: { ...LITERAL_TYPING, ...STILL, 'security.workspace.trust.enabled': restricted, ...settings },
