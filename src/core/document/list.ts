@@ -26,11 +26,13 @@ export interface ListItem {
 export interface Batch {
   length: number;
   items: ListItem[];
+  /** How many lines or entries they are to a user. */
+  numbered: number;
   totals: Totals;
   problems: Problem[];
 }
 
-/** Where an entry is: its item, that one's number and offset, and which of the item's records it is. */
+/** Where an entry is: its item, its number as a line or entry, the item's offset, and which of the item's records it is. */
 interface Place {
   item: ListItem;
   number: number;
@@ -47,7 +49,7 @@ export type BatchEntries = (range?: Range) => Entry[];
 export class List implements StretchCounter {
   private readonly totals = new Totals();
   private readonly problems = new ProblemList();
-  private items = 0;
+  private numbered = 0;
   private lastItem = '';
   private offset: number;
 
@@ -69,7 +71,7 @@ export class List implements StretchCounter {
 
   /** `known` has items that need not be counted again, by their text. */
   count(text: string, known?: Map<string, ListItem>): Batch {
-    const batch: Batch = { length: 0, items: [], totals: new Totals(), problems: [] };
+    const batch: Batch = { length: 0, items: [], numbered: 0, totals: new Totals(), problems: [] };
     for (const own of itemsOf(text, this.framing)) {
       const records = known?.get(own)?.records ?? this.recordsOf(own);
       for (const { summary, problems } of records) {
@@ -79,15 +81,16 @@ export class List implements StretchCounter {
       }
       batch.items.push({ text: own, records });
       batch.length += own.length;
+      batch.numbered += 1 + records.filter((_, index) => this.startsAnotherEntry(records, index)).length;
     }
     return batch;
   }
 
   add(batch: Batch): BatchEntries {
-    const before = { offset: this.offset, items: this.items, entries: this.totals.counted };
+    const before = { offset: this.offset, numbered: this.numbered, entries: this.totals.counted };
     this.totals.merge(batch.totals);
     for (const problem of batch.problems) this.problems.add(problem, this.offset);
-    this.items += batch.items.length;
+    this.numbered += batch.numbered;
     this.lastItem = batch.items.at(-1)?.text ?? this.lastItem;
     this.offset += batch.length;
     return (range) => this.entriesOf(batch, before, range);
@@ -121,13 +124,19 @@ export class List implements StretchCounter {
     });
   }
 
-  private entriesOf(batch: Batch, before: Record<'offset' | 'items' | 'entries', number>, range?: Range): Entry[] {
-    let { offset: start, items: number, entries: id } = before;
+  /** Where a comma or a bracket is missing, one item of a list holds several entries. */
+  private startsAnotherEntry(records: Range[], index: number): boolean {
+    return index > 0 && this.framing.noun === 'Entry' && records[index]!.start !== records[index - 1]!.start;
+  }
+
+  private entriesOf(batch: Batch, before: Record<'offset' | 'numbered' | 'entries', number>, range?: Range): Entry[] {
+    let { offset: start, numbered: number, entries: id } = before;
     const entries: Entry[] = [];
     if (range && !overlaps(range, { start, end: start + batch.length })) return entries;
     for (const item of batch.items) {
       number++;
       item.records.forEach(({ summary }, index) => {
+        if (this.startsAnotherEntry(item.records, index)) number++;
         if (!summary) return;
         const place = { item, number, start, index };
         id++;

@@ -85,6 +85,13 @@ it('each broken entry of a list on one line is left out by itself', () => {
   expect(summary).toMatchObject({ tokens: 3 * EACH, requests: 3, leftOut: 3 });
 });
 
+it.each([
+  ['lacks brackets', `[${[LINE, LINE.slice(0, -2), LINE, LINE, LINE].join()}]`, [1, 3, 4, 5]],
+  ['has no comma after it', `[${LINE},${LINE} ${LINE},${LINE}]`, [1, 2, 3, 4]],
+])('the entries after one that %s keep their numbers', (_, text, numbers) => {
+  expect(Array.from(open(text).entries(), ({ label }) => label)).toEqual(numbers.map((number) => `Entry ${number}`));
+});
+
 it('a whole entry is not cut where a value inside it opens as it does', () => {
   const entry = `{"id": 1, "meta":\n{"ids": [{"id": 2}]}, "metadata": {"id": 3}, ${LINE.slice(1)}`;
   expect(statusOf(`[\n${entry},\n${entry}\n]`).summary).toMatchObject({ tokens: 2 * EACH, leftOut: 0 });
