@@ -39,7 +39,8 @@ export function complain(message: string): void {
 }
 
 /** `file:line:column: message`, which editors and CI logs link. */
-export function describeProblem(file: string, { line, column, severity, message }: ResultProblem): string {
+export function describeProblem(counted: string, problem: ResultProblem): string {
+  const { file = counted, line, column, severity, message } = problem;
   return `${file}${line ? `:${line}:${column}` : ''}: ${severity === 'warning' ? 'warning: ' : ''}${message}`;
 }
 

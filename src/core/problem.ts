@@ -1,4 +1,5 @@
 import type { Range } from './text/chunked-text';
+import type { Position } from './text/source-text';
 
 type ProblemCode =
   | 'bad-json'
@@ -22,10 +23,17 @@ export interface Problem extends Range {
   severity: 'error' | 'warning';
   code: ProblemCode;
   message: string;
+  /** Where it starts, if it is in another file than the one that is counted. Its range is then in that file too. */
+  elsewhere?: { file: string } & Position;
 }
 
 /** The place of an error that is about the model, not about any of the text. */
 export const NOWHERE: Range = { start: -1, end: -1 };
+
+/** Its message, for where it is told with no place beside it, or with one in the counted file. */
+export function messageOf({ elsewhere, message }: Problem): string {
+  return elsewhere ? `${elsewhere.file}:${elsewhere.line + 1}: ${message}` : message;
+}
 
 export function errorAt({ start, end }: Range, code: ProblemCode, message: string): Problem {
   return { severity: 'error', code, message, start, end };

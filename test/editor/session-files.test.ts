@@ -27,3 +27,21 @@ it("opens a row's file if it is in the workspace, and else shows its copy in the
     .click();
   await editor.tab('rules.txt').waitFor();
 });
+
+it("leads to a subagent's broken line, from Problems", async () => {
+  const log = Object.assign(new Transcript(), { model: 'gpt-5' });
+  log.user('Go');
+  log.reply('m1', 'Yes', claudeUsage(900));
+  const editor = await openEditor({
+    files: { 's.jsonl': linesOf(log.lines), 's/subagents/agent-a.jsonl': `${linesOf(log.lines.slice(0, 1))}{"cut\n` },
+  });
+  const cursor = () =>
+    editor.inHost(({ vscode }) => {
+      const { document, selection } = vscode.window.activeTextEditor ?? {};
+      return `${document?.uri.path.split('/').at(-1)}:${selection?.start.line + 1}`;
+    });
+  await editor.open('s.jsonl');
+  await expect.poll(() => editor.problems()).toEqual([expect.stringContaining('agent-a.jsonl:2: Left out')]);
+  await editor.page.locator('.markers-panel').getByText('It is here.').dblclick();
+  await expect.poll(cursor).toBe('agent-a.jsonl:2');
+});

@@ -4,6 +4,7 @@ import { setTimeout } from 'node:timers/promises';
 import { describe, expect, it } from 'vitest';
 import { at, chatMessage, rollout, transcriptOf, zstdOf } from '../support/agent-logs';
 import { exchange, homesIn, linesOf } from '../support/logs';
+import { promptscale } from '../support/process';
 import { user } from '../support/samples';
 import { folderWith, writeFiles } from '../support/scratch';
 import { openService } from '../support/service';
@@ -130,9 +131,12 @@ it.skipIf(process.platform === 'win32')('follows no link to a subagent', async (
 
 it("names a subagent's broken line, and counts the rest", async () => {
   const folder = folderWith({ 's.jsonl': main, [SUBAGENT]: `${subagent('a', 30, 5)}{"cut\n` });
-  const { summary, problems } = await service.count({ file: join(folder, 's.jsonl') });
+  const [file, own] = [join(folder, 's.jsonl'), join(folder, SUBAGENT)];
+  const { summary, problems, verdict } = await service.count({ file, budgets: [{ per: 'file', max: 1000 }] });
   expect(summary).toMatchObject({ tokens: 330, basis: 'partial' });
-  expect(problems).toMatchObject([{ line: 1, message: expect.stringContaining('agent-a.jsonl:4: ') }]);
+  expect(problems).toMatchObject([{ file: own, line: 4, column: 2 }]);
+  expect(verdict.findings).toMatchObject([{ line: 1, message: expect.stringContaining(`It is at ${own}:4.`) }]);
+  expect((await promptscale(['count', file])).stderr).toContain(`${own}:4:2: Left out of the total: `);
 });
 
 it('keeps an open session current as subagents appear, grow and go', () => {
@@ -190,19 +194,18 @@ it("names a half-written last line, be it a session's, a subagent's or a trace's
     'trace.jsonl': trace + trace.slice(0, 40),
   });
   const file = join(folder, 's.jsonl');
-  const warning = (line, text = 'half written') => ({
-    severity: 'warning',
-    line,
-    message: expect.stringContaining(text),
-  });
+  const warning = (line) => ({ severity: 'warning', line, message: expect.stringContaining('half written') });
   expect(await service.count({ file })).toMatchObject({
     summary: { tokens: 330, basis: 'reported' },
-    problems: [warning(6), warning(1, 'agent-a.jsonl:4: ')],
+    problems: [warning(6), { ...warning(4), file: join(folder, SUBAGENT) }],
   });
   expect((await service.usage({ paths: [join(folder, 'trace.jsonl')] })).problems).toMatchObject([warning(2)]);
 
   service.open(file, readFileSync(file, 'utf8'), { type: 'jsonl', path: file });
   expect(service.ask(file, 'status').summary.notes).toContainEqual(expect.stringMatching(/^The last line is half/));
+  expect(service.ask(file, 'status').summary.notes).toContainEqual(
+    expect.stringContaining('agent-a.jsonl:4: The last'),
+  );
 });
 
 it('counts a call of a folder in the same log as usage does, whatever the order of their names', async () => {

@@ -48,19 +48,20 @@ export class Judge {
     this.excesses++;
     if (tokens <= this.floor) return;
     const finding = over(lineOf(location), this.ofRequest, summary, heaviestPartOf(entry.report().tree));
-    const message = `${finding.message} It is at ${location.file}:${finding.line}.`;
-    this.worst.push(isElsewhere ? { ...finding, line: 1, message } : finding);
+    this.worst.push(isElsewhere ? atStart(finding, location.file) : finding);
     if (this.worst.length === 2 * MAX_LISTED) this.trim();
   }
 
   /** `error` is why the file has no count, or why the first request that is left out has none. */
   verdict(
     summary: Summary | undefined,
-    error: { line?: number; message: string } | undefined,
+    error: { file?: string; line?: number; message: string } | undefined,
     document?: Document,
   ): Verdict {
     const notCounted = (what: string): Finding => {
-      return { code: 'not-counted', line: error!.line ?? 1, message: `${what} ${error!.message}` };
+      const { file, line = 1, message } = error!;
+      const finding: Finding = { code: 'not-counted', line, message: `${what} ${message}` };
+      return file ? atStart(finding, file) : finding;
     };
     if (!summary) return { findings: [notCounted('Its budget cannot be checked.')] };
 
@@ -100,6 +101,11 @@ export class Judge {
     worst.sort((a, b) => b.use!.tokens - a.use!.tokens).splice(MAX_LISTED);
     this.floor = worst[MAX_LISTED - 1]?.use!.tokens ?? 0;
   }
+}
+
+/** A budget holds for the judged file, so a finding in another stands at the start of that, and names its place. */
+function atStart(finding: Finding, file: string): Finding {
+  return { ...finding, line: 1, message: `${finding.message} It is at ${file}:${finding.line}.` };
 }
 
 function over(line: number, budget: Budget, summary: Summary, part: HeaviestPart | undefined): Finding {

@@ -121,6 +121,8 @@ export interface ResultPart {
 export interface ResultProblem {
   severity: 'error' | 'warning';
   message: string;
+  /** Only if it is in another file than the counted one, such as a subagent's log. */
+  file?: string;
   /** From 1, in a file. */
   line?: number;
   column?: number;

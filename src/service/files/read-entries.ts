@@ -155,7 +155,8 @@ async function countStretches(
   };
 }
 
-function placed({ severity, message, start }: Problem, text: { positionAt(offset: number): Position }): ResultProblem {
-  const { line, character } = text.positionAt(start);
-  return { severity, message, line: line + 1, column: character + 1 };
+function placed(problem: Problem, text: { positionAt(offset: number): Position }): ResultProblem {
+  const { severity, message, elsewhere } = problem;
+  const { line, character } = elsewhere ?? text.positionAt(problem.start);
+  return { severity, message, ...(elsewhere && { file: elsewhere.file }), line: line + 1, column: character + 1 };
 }

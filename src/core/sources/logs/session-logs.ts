@@ -1,7 +1,7 @@
 import type { Caveat } from '../../basis';
 import type { LineOf } from '../../location';
 import { errorAt, type Problem } from '../../problem';
-import { SourceText } from '../../text/source-text';
+import { type Position, SourceText } from '../../text/source-text';
 import { formatCount } from '../../text/words';
 import { AGENTS } from '../agents/table';
 import { CallKeys } from './call-keys';
@@ -101,15 +101,14 @@ export class SessionLogs {
 
   /** Nothing for a place in the session's own log, whose text is not kept here. */
   lineOf({ file = this.file, start }: Parameters<LineOf>[0]): number | undefined {
-    return this.subagents.get(file)?.lineAt(start);
+    const position = this.subagents.get(file)?.positionAt(start);
+    return position && position.line + 1;
   }
 
-  /** A problem in a subagent's log is put at the start of the session's, and names its own place. */
+  /** Gives a problem in a subagent's log its file. */
   placed(problem: Problem, file: string): Problem {
-    const line = this.lineOf({ ...problem, file });
-    return line === undefined
-      ? problem
-      : { ...problem, start: 0, end: 0, message: `${file}:${line}: ${problem.message}` };
+    const position = this.subagents.get(file)?.positionAt(problem.start);
+    return position ? { ...problem, elsewhere: { file, ...position } } : problem;
   }
 
   private *subagentsCalls(isDue: (call: LoggedCall) => boolean): Iterable<NewCall> {
@@ -204,8 +203,8 @@ class SubagentFile extends LogFile {
     return found;
   }
 
-  lineAt(offset: number): number {
-    return (this.lines ??= new SourceText(this.text)).positionAt(offset).line + 1;
+  positionAt(offset: number): Position {
+    return (this.lines ??= new SourceText(this.text)).positionAt(offset);
   }
 
   override get errors(): Problem[] {
