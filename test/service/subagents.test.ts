@@ -18,6 +18,8 @@ const main = linesOf(
 );
 const subagent = (id, tokens, seconds) =>
   linesOf(transcriptOf('Look', [[id, tokens, seconds]], { isSidechain: true, agentId: id }));
+const geminiChat = (sessionId, kind, tokens) =>
+  linesOf([{ sessionId, projectHash: 'h', kind }, chatMessage('1', 'Look'), chatMessage(sessionId, 'Yes', tokens)]);
 const SUBAGENT = 's/subagents/agent-a.jsonl';
 
 async function turnsOf(file) {
@@ -100,13 +102,11 @@ it("finds Codex's subagents on any day, archived and compressed, and the start o
 });
 
 it("finds Gemini CLI's subagents, and follows no id out of their folder", async () => {
-  const chat = (sessionId, kind, tokens) =>
-    linesOf([{ sessionId, projectHash: 'h', kind }, chatMessage('1', 'Look'), chatMessage(sessionId, 'Yes', tokens)]);
   const folder = folderWith({
-    'chats/session-1.jsonl': chat('s', 'main', 100),
-    'chats/s/t.jsonl': chat('t', 'subagent', 30),
-    'chats/session-2.jsonl': chat('../outside', 'main', 200),
-    'outside/u.jsonl': chat('u', 'subagent', 40),
+    'chats/session-1.jsonl': geminiChat('s', 'main', 100),
+    'chats/s/t.jsonl': geminiChat('t', 'subagent', 30),
+    'chats/session-2.jsonl': geminiChat('../outside', 'main', 200),
+    'outside/u.jsonl': geminiChat('u', 'subagent', 40),
   });
   expect((await turnsOf(join(folder, 'chats/session-1.jsonl')))[1]).toEqual(['t.jsonl', 3, 'Subagent 1: Look', 30]);
   expect((await service.count({ file: join(folder, 'chats/session-2.jsonl') })).included).toEqual([]);
@@ -137,6 +137,34 @@ it("names a subagent's broken line, and counts the rest", async () => {
   expect(problems).toMatchObject([{ file: own, line: 4, column: 2 }]);
   expect(verdict.findings).toMatchObject([{ line: 1, message: expect.stringContaining(`It is at ${own}:4.`) }]);
   expect((await promptscale(['count', file])).stderr).toContain(`${own}:4:2: Left out of the total: `);
+});
+
+describe.each([
+  ['Claude Code', 's.jsonl', main, SUBAGENT, subagent('a', 30, 5)],
+  ['Gemini CLI', 'chats/a.jsonl', geminiChat('s', 'main', 300), 'chats/s/t.jsonl', geminiChat('t', 'subagent', 30)],
+])("a subagent's log of %s", (_, name, session, ownName, own) => {
+  async function countWith(content) {
+    const folder = folderWith({ [name]: session, [ownName]: content });
+    const file = join(folder, name);
+    const [counted, usage] = [await service.count({ file }), await service.usage({ paths: [file] })];
+    return { counted, usage, file: join(folder, ownName) };
+  }
+
+  it('is missed if none of it can be read', async () => {
+    const { counted, usage, file } = await countWith('{"cut\n');
+    expect(counted).toMatchObject({ summary: { tokens: 300, basis: 'partial' }, problems: [{ file }] });
+    expect(usage.problems).toMatchObject([{ file, severity: 'error' }]);
+  });
+
+  it('is no mistake before its first line is written', async () => {
+    const { counted, usage } = await countWith(own.slice(0, 20));
+    expect([counted.summary.basis, counted.problems, usage.problems]).toEqual(['reported', [], []]);
+  });
+
+  it('counts in UTF-16 too', async () => {
+    const { counted, usage } = await countWith(Buffer.from(`\ufeff${own}`, 'utf16le'));
+    expect([counted.summary.tokens, usage.tokens]).toEqual([330, 330]);
+  });
 });
 
 it('keeps an open session current as subagents appear, grow and go', () => {

@@ -23,13 +23,17 @@ export class LogFinder {
   /** One that `isLive` lists folders anew each time. Any other serves one pass over many logs. */
   constructor(private readonly isLive = false) {}
 
-  /** Whose log a file is, and of which session, going by its first lines. Nothing for any other file. */
+  /** Whose log a file is, and of which session, going by its first lines or else by its place. Nothing for any other file. */
   identify(path: string): KnownLog | undefined {
     if (this.known.get(path) || (this.known.has(path) && !this.isLive)) return this.known.get(path);
     if (!JSON_LINES.test(path) || !statusOf(path)?.isFile()) return undefined;
-    const { kind, head } = scanLog(path, ({ id, folder }) => Boolean(id ?? folder));
-    const agent = agentNamed(kind);
-    const known = agent && { agent, head: this.completed(path, agent.name, head) };
+    const { kind, head, broken, failure } = scanLog(path, ({ id, folder }) => Boolean(id ?? folder));
+    const isUnreadable = !kind && (broken.length > 0 || failure !== undefined);
+    const agent = isUnreadable ? AGENTS.find((own) => own.keepsSubagentAt?.(this.placeOf(path))) : agentNamed(kind);
+    const known = agent && {
+      agent,
+      head: this.completed(path, agent.name, isUnreadable ? { isSubagent: true } : head),
+    };
     this.known.set(path, known);
     return known;
   }

@@ -1,9 +1,13 @@
 import { asText } from '../../../json/plain';
-import type { Agent } from '../agent';
+import type { Agent, LogPlace } from '../agent';
 import { parsed } from '../lines';
 import { TranscriptCalls } from './calls';
 import { loading } from './loading';
 import { transcript } from './transcript';
+
+function keepsSubagentAt({ folders, name }: LogPlace): boolean {
+  return folders.includes('subagents') && name.startsWith('agent-');
+}
 
 export const claudeCode: Agent = {
   name: 'Claude Code',
@@ -16,10 +20,11 @@ export const claudeCode: Agent = {
   readCalls: () => new TranscriptCalls(),
   callSigns: ['"assistant"', '"customTitle"', '"compact_boundary"'],
   // A session goes by its path, which is how its subagents' files are tied to it.
-  headAt({ folders, name, read }, { isSubagent, parent }) {
+  headAt(place, { isSubagent, parent }) {
+    const { folders, name, read } = place;
     const id = [...folders, name].join('/');
     const depth = folders.lastIndexOf('subagents');
-    if (!isSubagent && (depth < 0 || !name.startsWith('agent-'))) return { id };
+    if (!isSubagent && !keepsSubagentAt(place)) return { id };
     return {
       id,
       isSubagent: true,
@@ -27,6 +32,7 @@ export const claudeCode: Agent = {
       title: asText(parsed(read(`${name}.meta.json`))?.description),
     };
   },
+  keepsSubagentAt,
   foldersAround: ({ name }) => [
     { path: `${name}/subagents`, isDeep: true },
     // Version 2.0 kept them beside the sessions.

@@ -22,5 +22,6 @@ export const geminiCli: Agent = {
       folder: inProject ? read(isNested ? '../../.project_root' : '../.project_root')?.trim() : undefined,
     };
   },
+  keepsSubagentAt: ({ folders }) => folders.at(-2) === 'chats',
   foldersAround: (_, { id = '' }) => (/^[\w-]+$/.test(id) ? [{ path: id, isDeep: false }] : []),
 };
