@@ -30,9 +30,10 @@ export interface Problem extends Range {
 /** The place of an error that is about the model, not about any of the text. */
 export const NOWHERE: Range = { start: -1, end: -1 };
 
-/** Its message, for where it is told with no place beside it, or with one in the counted file. */
-export function messageOf({ elsewhere, message }: Problem): string {
-  return elsewhere ? `${elsewhere.file}:${elsewhere.line + 1}: ${message}` : message;
+/** For where only the counted file can be pointed at. One in another file is put at its start, and names its place. */
+export function inOwnFile({ elsewhere, ...problem }: Problem): Problem {
+  if (!elsewhere) return problem;
+  return { ...problem, start: 0, end: 0, message: `${elsewhere.file}:${elsewhere.line + 1}: ${problem.message}` };
 }
 
 export function errorAt({ start, end }: Range, code: ProblemCode, message: string): Problem {

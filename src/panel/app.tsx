@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import { locate, type Location } from '../core/location';
+import type { Location } from '../core/location';
 import { formatCount } from '../core/text/words';
 import type { Order } from '../core/views/outline';
 import { describeExcess, formatFloor } from '../core/views/wording';
@@ -97,7 +97,7 @@ function Download({ label, cause, needsToken }: MissingModel): JSX.Element {
 function Counted({ subject, isBehind }: { subject: CountedSubject; isBehind: boolean }): JSX.Element {
   const { id, name, version, overview, order, budget, missing, comparison, removal, difference } = subject;
   const { status, outline, size, dataset, session } = overview;
-  const { summary, error, errorPlace, current } = status;
+  const { summary, error, errorLine, current } = status;
   const sendRow = (message: RowMessage): void => send({ ...message, at: { id, version } });
   const select = (location: Location, focus: boolean, turn = session?.view.turns[session.chosen - 1]): void =>
     sendRow({ type: 'reveal', location, focus, turn: turn?.number });
@@ -110,9 +110,9 @@ function Counted({ subject, isBehind }: { subject: CountedSubject; isBehind: boo
 
   const cause = error && (
     <>
-      {errorPlace && (
-        <button class="link" onClick={() => select(locate(error.elsewhere?.file ?? overview.file, error), true)}>
-          {errorPlace}:
+      {errorLine && (
+        <button class="link" onClick={() => select({ ...error, file: overview.file }, true)}>
+          Line {errorLine}:
         </button>
       )}{' '}
       {error.message}
@@ -122,7 +122,7 @@ function Counted({ subject, isBehind }: { subject: CountedSubject; isBehind: boo
     return (
       <Placeholder icon="error" title={missing?.hasFailed ? 'The download failed' : `${name} is not counted`}>
         {!missing?.cause && cause} {missing && <Download {...missing} />}{' '}
-        {!errorPlace && error?.code !== 'unreadable' && <CommandLink name="selectModel">Select a model</CommandLink>}
+        {!errorLine && error?.code !== 'unreadable' && <CommandLink name="selectModel">Select a model</CommandLink>}
       </Placeholder>
     );
   }

@@ -4,7 +4,7 @@ import type { Chooser, Preferences } from '../core/count/chooser';
 import { Document } from '../core/document/document';
 import { DEFAULT_MODEL } from '../core/models/catalogue';
 import type { ModelEntry } from '../core/models/registry';
-import { errorAt, messageOf, NOWHERE, type Problem } from '../core/problem';
+import { errorAt, NOWHERE, type Problem } from '../core/problem';
 import type { FileType } from '../core/sources/file-type';
 import type { Environment } from '../core/sources/http/environments';
 import type { Cell } from '../core/sources/notebook';
@@ -110,7 +110,7 @@ export class Documents {
     const error = document?.status().error;
     const counted = document && requestAt(document, at);
     if (counted) return [{ counted, lineOf: document.lineOf }];
-    return { file, error: { severity: 'error', message: error ? messageOf(error) : 'There is no request here.' } };
+    return { file, error: { severity: 'error', message: error?.message ?? 'There is no request here.' } };
   }
 
   /** A document that is not opened under its path can include files only as a version of one in the workspace. */

@@ -1,4 +1,3 @@
-import { basename } from 'node:path';
 import type { Budget } from '../core/budgets/budget';
 import { Judge, type Verdict } from '../core/budgets/judge';
 import type { Chooser } from '../core/count/chooser';
@@ -8,7 +7,7 @@ import type { Document } from '../core/document/document';
 import { promptEntriesOf } from '../core/document/prompt-entries';
 import type { Location } from '../core/location';
 import type { ModelEntry } from '../core/models/registry';
-import { messageOf, type Problem } from '../core/problem';
+import type { Problem } from '../core/problem';
 import type { Range } from '../core/text/chunked-text';
 import type { Position, Size } from '../core/text/source-text';
 import { type Hint, hintsIn, type Hover, hoverAt } from '../core/views/annotations';
@@ -60,7 +59,7 @@ export class Questions {
     const place = holdsCode ? placeInCode(document, skipsPrompts ? undefined : this.offsetAt(cursor)) : undefined;
     return {
       ...status,
-      errorPlace: error && this.placeOfError(error),
+      errorLine: error && error.start >= 0 ? document.lineOf(error) : undefined,
       selected: selected.length > 0 ? selected.reduce((sum, tokens) => sum + tokens) : undefined,
       current:
         status.summary && holdsSeveral(status.summary) ? requestAt(document, cursor)?.outcome().summary : undefined,
@@ -139,12 +138,7 @@ export class Questions {
   /** Its count with another model, or why it has none. */
   countWith(model: ModelEntry): Summary | string {
     const { summary, error } = this.document.copyWith(this.chooserWith(model)).status();
-    return summary ?? messageOf(error!);
-  }
-
-  private placeOfError({ elsewhere, start, end }: Problem): string | undefined {
-    if (elsewhere) return `${basename(elsewhere.file)}, line ${elsewhere.line + 1}`;
-    return start >= 0 ? `Line ${this.document.lineOf({ start, end })}` : undefined;
+    return summary ?? error!.message;
   }
 
   private offsetAt(position: Position): number {

@@ -1,4 +1,4 @@
-import { errorAt, type Problem } from '../problem';
+import { errorAt, inOwnFile, type Problem } from '../problem';
 import type { Outcome, Summary } from './report';
 
 /** How many of a file's problems are listed. */
@@ -24,7 +24,7 @@ export class ProblemList {
       this.unreadFields.add(message);
     }
     const placed = { ...problem, start: problem.start + base, end: problem.end + base };
-    if (isError) this.firstError ??= placed;
+    if (isError) this.firstError ??= inOwnFile(placed);
     this.problems.push(isError ? { ...placed, message: LEFT_OUT + message } : placed);
   }
 

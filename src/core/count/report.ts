@@ -95,8 +95,8 @@ export interface Outcome {
 }
 
 export interface Status extends Outcome {
-  /** Where the error is, if it has a place: `Line 4`, or `agent-a.jsonl, line 4`. */
-  errorPlace?: string;
+  /** The error's line, from 1, if it has a place. */
+  errorLine?: number;
   /** The tokens of the selections. */
   selected?: number;
   /** The request, turn, prompt or cell under the cursor, in a file that has several. */

@@ -4,7 +4,7 @@ import type { CountedRequest } from '../count/counted-request';
 import type { Entry } from '../count/entry';
 import type { Outcome, Row } from '../count/report';
 import type { LineOf } from '../location';
-import { messageOf } from '../problem';
+import { inOwnFile } from '../problem';
 import { additionsTo, repeatedShareOf } from '../sessions/additions';
 import { cachedSectionsOf } from '../sessions/cached-sections';
 import type { CountedTurn } from '../sessions/counted-turn';
@@ -59,7 +59,7 @@ export class SessionCounter implements Counter {
     for (const addTurn of session.read(text.slice(offset), offset, true)) addTurn();
     const outcome = (this.read = session).outcome();
     // A diagnostic would come and go as the log is written.
-    outcome.summary?.notes.push(...session.logs.unfinished.map(messageOf));
+    outcome.summary?.notes.push(...session.logs.unfinished.map((problem) => inOwnFile(problem).message));
     return outcome;
   }
 

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { messageOf, type Problem } from '../../core/problem';
+import { inOwnFile, type Problem } from '../../core/problem';
 import type { ActiveCount, ActiveState, CountedState } from '../counting/active-count';
 import { type Countable, type Counts, isDocument, toRange } from '../counting/counts';
 import { Feature } from '../feature';
@@ -39,13 +39,13 @@ export class Diagnostics extends Feature {
   }
 }
 
-/** A problem in another file is marked at the document's start, with a link to its place. */
 function diagnosticIn(document: vscode.TextDocument, problem: Problem): vscode.Diagnostic {
-  const { elsewhere, message, severity } = problem;
-  if (!elsewhere) return diagnostic(toRange(document, problem), message, severity);
-  const { file, line, character } = elsewhere;
-  const place = new vscode.Location(vscode.Uri.file(file), new vscode.Position(line, character));
-  return Object.assign(diagnostic(new vscode.Range(0, 0, 0, 0), messageOf(problem), severity), {
-    relatedInformation: [new vscode.DiagnosticRelatedInformation(place, 'It is here.')],
-  });
+  const own = inOwnFile(problem);
+  const marked = diagnostic(toRange(document, own), own.message, own.severity);
+  if (problem.elsewhere) {
+    const { file, line, character } = problem.elsewhere;
+    const place = new vscode.Location(vscode.Uri.file(file), new vscode.Position(line, character));
+    marked.relatedInformation = [new vscode.DiagnosticRelatedInformation(place, 'It is here.')];
+  }
+  return marked;
 }

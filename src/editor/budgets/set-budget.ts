@@ -3,7 +3,6 @@ import * as vscode from 'vscode';
 import type { Summary } from '../../core/count/report';
 import { PromptscaleError } from '../../core/errors';
 import type { ModelEntry } from '../../core/models/registry';
-import { messageOf } from '../../core/problem';
 import { formatTokens } from '../../core/views/wording';
 import { nameIn } from '../../node/file-system';
 import { listFiles } from '../../node/files/list-files';
@@ -85,7 +84,7 @@ export class SetBudget extends Feature {
   private async summaryOf(document: Countable): Promise<Summary> {
     const { summary, error, missing = [] } = (await this.counts.ask(document, 'status')) ?? {};
     if (missing[0]) refuse(`Download ${missing[0].label} first, which counts this file.`);
-    if (!summary || error) refuse(`The file has no count yet. ${error ? messageOf(error) : 'Try again.'}`);
+    if (!summary || error) refuse(`The file has no count yet. ${error?.message ?? 'Try again.'}`);
     if (!this.counts.pickOf(document) || !namesModel(summary)) return summary;
     this.counts.pick(document, undefined);
     return this.summaryOf(document);

@@ -118,14 +118,14 @@ export class StatusBar extends Feature {
   }
 
   private countedFace({ status, document, budget, missing }: CountedState): Face {
-    const { summary, error, errorPlace, current, currentName, isCurrentOutOfDate } = status;
+    const { summary, error, errorLine, current, currentName, isCurrentOutOfDate } = status;
     const download = missing
       ? [
           inMarkdown(missing.cause ?? ''),
           missing.needsToken ? links('downloadModel', 'setHubToken') : links('downloadModel'),
         ]
       : [];
-    const cause = error && inMarkdown((errorPlace ? `${errorPlace}: ` : '') + error.message);
+    const cause = error && inMarkdown((errorLine ? `Line ${errorLine}: ` : '') + error.message);
     const models: LinkName[] = this.counts.isPicked(document, summary)
       ? ['selectModel', 'unpickModel']
       : ['selectModel'];
