@@ -94,14 +94,10 @@ it('equals a fresh count before each kill of the worker, over thousands of edits
 
 async function workerMegabytes({ workers }) {
   const worker = workers.at(-1);
-  const measure = async () => {
-    // Taking a snapshot collects the garbage.
-    await (await worker.getHeapSnapshot()).toArray();
-    const { used_heap_size: heap, external_memory: external } = await worker.getHeapStatistics();
-    return (heap + external) / 1e6;
-  };
-  // The tokenizer's one warm-up may fall between a snapshot and its figures, and leave 11 MB of garbage.
-  return Math.min(await measure(), await measure());
+  // Taking a snapshot collects the garbage.
+  await (await worker.getHeapSnapshot()).toArray();
+  const { used_heap_size: heap, external_memory: external } = await worker.getHeapStatistics();
+  return (heap + external) / 1e6;
 }
 
 it("gives the worker's memory back when the files are closed", async () => {
@@ -116,8 +112,10 @@ it("gives the worker's memory back when the files are closed", async () => {
     return editor.inHost(workerMegabytes);
   };
   const before = await memoryAfterCounting('notes.md');
-  const slack = 3;
-  expect(await memoryAfterCounting('large-1.txt', 'large-2.txt')).toBeGreaterThan(before + 4 * slack);
+  const held = await memoryAfterCounting('large-1.txt', 'large-2.txt');
   await editor.closeEditors();
-  expect(await memoryAfterCounting('notes.md')).toBeLessThan(before + slack);
+  const after = await memoryAfterCounting('notes.md');
+  // The first figure may hold up to 11 MB that the tokenizer's warm-up has left, so alone it would prove little.
+  expect(held - after).toBeGreaterThan((FILES['large-1.txt'].length + FILES['large-2.txt'].length) / 1e6 - 1);
+  expect(after).toBeLessThan(before + 3);
 });
