@@ -7,7 +7,7 @@ import { expect, inject, it, onTestFinished } from 'vitest';
 import { ROOT } from '../support/paths';
 import { outputMatching } from '../support/process';
 import { folderWith } from '../support/scratch';
-import { LEAN_BROWSER } from './support/lean';
+import { LEAN_BROWSER, shortenMessagePath } from './support/lean';
 import { OFFLINE_BROWSER } from './support/rig';
 import { Workbench } from './support/workbench';
 
@@ -25,6 +25,7 @@ it.runIf(executablePath && process.platform === 'linux')(
     onTestFinished(() => browser.close());
     const page = await browser.newPage();
     page.setDefaultTimeout(90_000);
+    await shortenMessagePath(page);
     const editor = new Workbench({ page });
     const front = page.locator('.tab.active');
 

@@ -66,7 +66,12 @@ describe('the packed package, installed elsewhere', () => {
   it('has types', () => {
     const options = '--noEmit --strict --module nodenext --target es2022 --lib es2022'.split(' ');
     expect(
-      run(process.execPath, [join(ROOT, 'node_modules/typescript/bin/tsc'), ...options, 'right.mts', 'wrong.cts']),
+      run(process.execPath, [
+        join(ROOT, 'node_modules/typescript-native/bin/tsc'),
+        ...options,
+        'right.mts',
+        'wrong.cts',
+      ]),
     ).toBe('');
   });
 });
