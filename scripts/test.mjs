@@ -9,7 +9,7 @@ async function failureOf(command) {
   return status === 0 ? [] : [command];
 }
 
-const tests = failureOf('npm run package && npm run test:unit && npm run test:editor');
+const tests = failureOf('npm run package && npm run test:both');
 // What starts from here on inherits this.
 setPriority(constants.priority.PRIORITY_LOW);
 const checks = ['npm run lint', 'npm run typecheck'].map(failureOf);

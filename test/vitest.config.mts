@@ -46,10 +46,11 @@ export default defineConfig({
         plugins: [importOnce],
         test: {
           name: 'editor',
+          sequence: { groupOrder: 1 },
           root,
           include: ['test/editor/*.test.ts'],
           globalSetup: ['test/support/scratch.ts', 'test/editor/support/setup.ts'],
-          expect: { poll: { timeout: 30_000, interval: 100 } },
+          expect: { poll: { timeout: 30_000, interval: 50 } },
           testTimeout: 600_000,
           hookTimeout: 300_000,
         },
