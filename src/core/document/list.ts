@@ -81,7 +81,8 @@ export class List implements StretchCounter {
       }
       batch.items.push({ text: own, records });
       batch.length += own.length;
-      batch.numbered += 1 + records.filter((_, index) => this.startsAnotherEntry(records, index)).length;
+      batch.numbered +=
+        this.framing.noun === 'Line' ? 1 : records.filter((_, at) => this.startsEntry(records, at)).length;
     }
     return batch;
   }
@@ -124,9 +125,9 @@ export class List implements StretchCounter {
     });
   }
 
-  /** Where a comma or a bracket is missing, one item of a list holds several entries. */
-  private startsAnotherEntry(records: Range[], index: number): boolean {
-    return index > 0 && this.framing.noun === 'Entry' && records[index]!.start !== records[index - 1]!.start;
+  /** A line has one number. A list's item has one for each entry: none at a stray comma, several at a missing one. */
+  private startsEntry(records: Range[], index: number): boolean {
+    return this.framing.noun === 'Entry' && records[index]!.start !== records[index - 1]?.start;
   }
 
   private entriesOf(batch: Batch, before: Record<'offset' | 'numbered' | 'entries', number>, range?: Range): Entry[] {
@@ -134,9 +135,9 @@ export class List implements StretchCounter {
     const entries: Entry[] = [];
     if (range && !overlaps(range, { start, end: start + batch.length })) return entries;
     for (const item of batch.items) {
-      number++;
+      if (this.framing.noun === 'Line') number++;
       item.records.forEach(({ summary }, index) => {
-        if (this.startsAnotherEntry(item.records, index)) number++;
+        if (this.startsEntry(item.records, index)) number++;
         if (!summary) return;
         const place = { item, number, start, index };
         id++;

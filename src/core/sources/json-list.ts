@@ -18,6 +18,7 @@ const IN_STRING = /[^"\\\n]*(?:\\.[^"\\\n]*){0,1000}/y;
 const IN_COMMENT = /\/.*|\*[^]*?(?:\*\/|$)|/y;
 /** How an item opens: the start of its line, if it has one to itself, and its brace and first key. */
 const ITEM_OPENING = /\s*?(\n[ \t]+|\n(?=\{ ?"))?(\{\s*"[^"\n]{1,40}")/y;
+const KEY = /\s*"[^"\n]{1,40}"\s*:/y;
 
 function endOfMatch(pattern: RegExp, text: string, from: number): number {
   pattern.lastIndex = from;
@@ -48,13 +49,16 @@ export function endOfValue(text: string, from: number): number {
 function endOfItem(text: string, from: number): number {
   ITEM_OPENING.lastIndex = from;
   const [, margin, head] = ITEM_OPENING.exec(text) ?? [];
-  let depth = 0;
+  // An entry that lacks its opening brace is still one item, and not one for each field.
+  const isUnopened = !head && endOfMatch(KEY, text, from) > 0;
+  let depth = Number(isUnopened);
   for (let at = endOfMatch(MARK, text, from); at > 0; at = endOfMatch(MARK, text, at)) {
     const mark = text[at - 1];
     if (mark === '"') at = endOfString(text, at);
     else if (mark === '/') at = endOfMatch(IN_COMMENT, text, at);
     else if (mark === '{' && head && depth > 0 && opensNextItem(text, at - 1, depth, margin, head))
       return endOfTextBefore(text, at - 1);
+    else if (mark === '{' && isUnopened && standsForKey(text, at - 1, depth)) return endOfTextBefore(text, at - 1);
     else if (mark === '{' || mark === '[') depth++;
     else if (mark !== ',') depth = Math.max(depth - 1, 0);
     else if (depth === 0) return at;
@@ -69,8 +73,12 @@ function endOfItem(text: string, from: number): number {
 function opensNextItem(text: string, brace: number, depth: number, margin: string | undefined, head: string): boolean {
   const hasMargin = margin !== undefined && text.endsWith(margin, brace);
   const hasKey = text.startsWith(head, brace);
-  const isMisplaced = depth === 1 && text[endOfTextBefore(text, brace) - 1] !== ':';
+  const isMisplaced = standsForKey(text, brace, depth);
   return hasMargin ? hasKey || isMisplaced : hasKey && isMisplaced;
+}
+
+function standsForKey(text: string, brace: number, depth: number): boolean {
+  return depth === 1 && text[endOfTextBefore(text, brace) - 1] !== ':';
 }
 
 function endOfTextBefore(text: string, offset: number): number {
@@ -87,6 +95,10 @@ function readItem(item: string, base: number, opening: string): SourceRecord[] {
     const entries = isLast ? values.flatMap((value) => (value.get('requests') ?? value).children) : values;
     return recordsOfAll(entries, { inDataset: true });
   }
+  // The last entries may only lack a comma between them, as any others may.
+  const closing = item.search(opening.includes('{') ? /\]\s*\}\s*$/ : /\]\s*$/);
+  const apart = closing >= 0 && parseValues(item.slice(0, closing), base);
+  if (Array.isArray(apart) && apart.length > 1) return recordsOfAll(apart, { inDataset: true });
   const start = base + item.length - item.trimStart().length;
   return item.trim() ? [{ range: { start, end: base + item.trimEnd().length }, problem: values }] : [];
 }

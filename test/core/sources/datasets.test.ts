@@ -88,6 +88,11 @@ it('each broken entry of a list on one line is left out by itself', () => {
 it.each([
   ['lacks brackets', `[${[LINE, LINE.slice(0, -2), LINE, LINE, LINE].join()}]`, [1, 3, 4, 5]],
   ['has no comma after it', `[${LINE},${LINE} ${LINE},${LINE}]`, [1, 2, 3, 4]],
+  ['has no comma after it, before the last', `[${LINE},${LINE}\n${LINE}\n]`, [1, 2, 3]],
+  ['has no comma after it, before the last of a batch', `{"requests":[${LINE},${LINE} ${LINE}]}`, [1, 2, 3]],
+  ['has two commas after it', `[${LINE},,${LINE}]`, [1, 2]],
+  ['lacks its opening brace', `[${LINE},\n"id":2,${LINE.slice(1)},\n${LINE}]`, [1, 3]],
+  ['is only a field', `[${LINE},\n"id":2,\n${LINE},\n${LINE}]`, [1, 3, 4]],
 ])('the entries after one that %s keep their numbers', (_, text, numbers) => {
   expect(Array.from(open(text).entries(), ({ label }) => label)).toEqual(numbers.map((number) => `Entry ${number}`));
 });
