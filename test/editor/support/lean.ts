@@ -1,5 +1,5 @@
-// What tests spare the editor and its browser, which together take most of a run's time. None of it touches the
-// extension. Benchmarks and screenshots do without it, and have the editor as users do.
+// What tests spare the editor and its browser, which together take most of a run's time. The extension's code is
+// the same, though it runs under these flags. Benchmarks and screenshots do without it, and have the editor as users do.
 
 /** Those that the tests need. The others would start again with each window, and their language servers too. */
 export const BUILT_IN = [

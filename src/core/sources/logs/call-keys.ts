@@ -3,13 +3,13 @@ import type { ModelCall } from './log';
 /** A session's log echoes a subagent's reply within this time, and two proxies log one call within it. */
 const ECHO_DELAY_MS = 60_000;
 
-interface Sighting extends Pick<ModelCall, 'time' | 'isOfSubagent' | 'requestKey'> {
+interface FirstWithId extends Pick<ModelCall, 'time' | 'isOfSubagent' | 'requestKey'> {
   input: number | undefined;
 }
 
 /** Tells calls apart among many logs. A call's key is its id, unless a mock or a local server gave that to another too. */
 export class CallKeys {
-  private readonly firsts = new Map<string, Sighting>();
+  private readonly firsts = new Map<string, FirstWithId>();
   /** The later calls in traces that differ in nothing but their times. */
   private readonly alike = new Map<string, { time: number | undefined; key: string }[]>();
   /** How many calls in traces have each id and input. */
@@ -46,7 +46,7 @@ export class CallKeys {
 }
 
 /** In an agent's log, a reply's input may grow as it streams. */
-function mayHaveGrown({ time, requestKey, isOfSubagent }: ModelCall, first: Sighting): boolean {
+function mayHaveGrown({ time, requestKey, isOfSubagent }: ModelCall, first: FirstWithId): boolean {
   const delay = isOfSubagent && first.isOfSubagent ? ECHO_DELAY_MS : 0;
   return requestKey === undefined && areWithin(delay, time, first.time);
 }
