@@ -33,7 +33,12 @@ export const NOWHERE: Range = { start: -1, end: -1 };
 /** For where only the counted file can be pointed at. One in another file is put at its start, and names its place. */
 export function inOwnFile({ elsewhere, ...problem }: Problem): Problem {
   if (!elsewhere) return problem;
-  return { ...problem, start: 0, end: 0, message: `${elsewhere.file}:${elsewhere.line + 1}: ${problem.message}` };
+  return { ...problem, start: 0, end: 0, message: `${shortPlaceOf(elsewhere)}: ${problem.message}` };
+}
+
+/** Such as `agent-a.jsonl:4`. A full path would push the cause out of view. */
+export function shortPlaceOf({ file, line }: NonNullable<Problem['elsewhere']>): string {
+  return `${file.split(/[\\/]/).at(-1)}:${line + 1}`;
 }
 
 export function errorAt({ start, end }: Range, code: ProblemCode, message: string): Problem {

@@ -150,10 +150,17 @@ describe.each([
     return { counted, usage, file: join(folder, ownName) };
   }
 
-  it('is missed if none of it can be read', async () => {
-    const { counted, usage, file } = await countWith('{"cut\n');
+  it.each(['{"cut\n', '\0'.repeat(4096)])('is named if none of it can be read (%#)', async (content) => {
+    const { counted, usage, file } = await countWith(content);
+    expect(counted.summary.caveats[0].message).toBe(`A subagent's log cannot be read at ${basename(file)}:1.`);
     expect(counted).toMatchObject({ summary: { tokens: 300, basis: 'partial' }, problems: [{ file }] });
     expect(usage.problems).toMatchObject([{ file, severity: 'error' }]);
+  });
+
+  it('counts without its first line', async () => {
+    const { counted, usage, file } = await countWith(own.replace(/.*/, '{"cut'));
+    expect(counted).toMatchObject({ summary: { tokens: 330, basis: 'partial' }, problems: [{ file, line: 1 }] });
+    expect(usage).toMatchObject({ tokens: 330, sessions: [{ calls: counted.summary.requests }] });
   });
 
   it('is no mistake before its first line is written', async () => {

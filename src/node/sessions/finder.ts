@@ -25,16 +25,14 @@ export class LogFinder {
 
   /** Whose log a file is, and of which session, going by its first lines or else by its place. Nothing for any other file. */
   identify(path: string): KnownLog | undefined {
-    if (this.known.get(path) || (this.known.has(path) && !this.isLive)) return this.known.get(path);
+    if (this.known.has(path)) return this.known.get(path);
     if (!JSON_LINES.test(path) || !statusOf(path)?.isFile()) return undefined;
     const { kind, head, broken, failure } = scanLog(path, ({ id, folder }) => Boolean(id ?? folder));
     const isUnreadable = !kind && (broken.length > 0 || failure !== undefined);
     const agent = isUnreadable ? AGENTS.find((own) => own.keepsSubagentAt?.(this.placeOf(path))) : agentNamed(kind);
-    const known = agent && {
-      agent,
-      head: this.completed(path, agent.name, isUnreadable ? { isSubagent: true } : head),
-    };
-    this.known.set(path, known);
+    const known = agent && { agent, head: this.completed(path, agent.name, head) };
+    // A file may yet become a log, and a damaged one may be repaired.
+    if (!this.isLive || (kind && broken.length === 0)) this.known.set(path, known);
     return known;
   }
 

@@ -145,10 +145,12 @@ async function countStretches(
 
   const { summary, error, problems: all } = counter.outcome();
   placeNew(all);
-  const firstError = problems.find(({ severity }) => severity === 'error');
+  const first = problems.find(({ severity }) => severity === 'error');
+  // The message of one in another file names its place.
+  const place = first?.file === undefined ? first : undefined;
   return {
     summary,
-    error: error && { ...firstError, severity: 'error', code: error.code, message: error.message },
+    error: error && { ...place, severity: 'error', code: error.code, message: error.message },
     problems,
     session:
       summary && counter instanceof StreamedLog ? sessionResultOf(counter.session.view(), lineInLogs) : undefined,

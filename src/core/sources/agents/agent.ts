@@ -65,7 +65,7 @@ export interface Agent {
   callSigns: string[];
   /** What a log's path and the files around it add to its head. */
   headAt(place: LogPlace, head: SessionHead): Partial<SessionHead>;
-  /** Whether a file is a subagent's log by its path alone, so that one which cannot be read is still missed. */
+  /** Whether a file is a subagent's log by its path alone, which is all that ties an unreadable one to its session. */
   keepsSubagentAt?(place: LogPlace): boolean;
   /** Where the logs of its subagents may be, and that of a session which it goes on from. */
   foldersAround(place: LogPlace, head: SessionHead): LogFolder[];
