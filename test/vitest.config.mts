@@ -18,6 +18,14 @@ const importOnce = {
   },
 };
 
+/** With every core busy, V8's work in the background is not free. These have it collect and compile less. */
+const LEAN_WORKER = [
+  '--single-threaded-gc',
+  '--min-semi-space-size=32',
+  '--initial-old-space-size=1024',
+  '--max-inlined-bytecode-size-cumulative=300',
+];
+
 export default defineConfig({
   test: {
     root,
@@ -25,7 +33,7 @@ export default defineConfig({
     // The default leaves a core idle. Each worker of the editor tests has an editor of its own.
     maxWorkers: Math.min(availableParallelism(), 4),
     // A worker's process serves one file after another, with the modules and models that it has loaded.
-    poolOptions: { forks: { isolate: false } },
+    poolOptions: { forks: { isolate: false, execArgv: LEAN_WORKER } },
     sequence: { sequencer: Order },
     projects: [
       {
@@ -50,7 +58,7 @@ export default defineConfig({
           root,
           include: ['test/editor/*.test.ts'],
           globalSetup: ['test/support/scratch.ts', 'test/editor/support/setup.ts'],
-          expect: { poll: { timeout: 30_000, interval: 50 } },
+          expect: { poll: { timeout: 30_000, interval: 100 } },
           testTimeout: 600_000,
           hookTimeout: 300_000,
         },

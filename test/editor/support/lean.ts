@@ -4,7 +4,7 @@
 /** Those that the tests need. The others would start again with each window, and their language servers too. */
 export const BUILT_IN = [
   ...['json', 'markdown-basics', 'prompt-basics', 'python', 'yaml', 'theme-defaults'],
-  ...['git', 'git-base', 'ipynb', 'notebook-renderers', 'markdown-language-features'],
+  ...['git', 'git-base', 'ipynb', 'notebook-renderers'],
 ];
 
 export const NO_BACKGROUND_WORK = {
@@ -14,7 +14,7 @@ export const NO_BACKGROUND_WORK = {
 };
 
 // With every core busy, more processes, helper threads and optimising compilers cost more time than they save.
-export const LEAN_NODE = ['--single-threaded-gc', '--min-semi-space-size=16'];
+export const LEAN_NODE = ['--single-threaded-gc', '--min-semi-space-size=16', '--maglev', '--no-turbofan'];
 export const LEAN_BROWSER = [
   '--single-process',
   '--js-flags=--no-opt --no-maglev --single-threaded-gc --min-semi-space-size=64 --initial-old-space-size=1024',
