@@ -2,12 +2,13 @@ import { render } from 'preact';
 import { App } from './app';
 import { focusFirstStop, keepingFocus, resumeFocusOnReturn } from './focus';
 import { send } from './host';
-import type { CountedSubject, PanelState } from './protocol';
+import { type CountedSubject, type PanelState, TAKE_FOCUS } from './protocol';
 
 const scrollPositions = new Map<string, number>();
 let shown: CountedSubject | undefined;
 
-window.addEventListener('message', ({ data: state }: MessageEvent<PanelState>) => {
+window.addEventListener('message', ({ data: state }: MessageEvent<PanelState | typeof TAKE_FOCUS>) => {
+  if (state === TAKE_FOCUS) return window.focus();
   // While the same document is counted again, its rows stay, and so does the reader's place among them.
   const isBehind = state.subject.kind === 'counting' && shown !== undefined && state.subject.id === shown.id;
   const subject = isBehind ? shown! : state.subject;

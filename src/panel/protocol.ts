@@ -149,3 +149,6 @@ export type PanelMessage =
   | { type: 'order'; order: Order }
   | { type: 'select-model'; id: string }
   | { type: 'command'; name: PanelCommand; argument?: string };
+
+/** What the page is sent, in place of a state, when it is to have the keyboard. */
+export const TAKE_FOCUS = 'take-focus';

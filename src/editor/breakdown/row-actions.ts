@@ -3,11 +3,13 @@ import { titleOf } from '../../core/count/rows';
 import type { Position } from '../../core/text/source-text';
 import { plural } from '../../core/text/words';
 import type { Target } from '../../core/views/removal';
-import type { RemovalNotice } from '../../panel/protocol';
+import { type RemovalNotice, TAKE_FOCUS } from '../../panel/protocol';
 import { type Counts, toRange } from '../counting/counts';
 import { showBesidePanel, tabsOf } from '../tabs';
 
 const UNDO_TRIES = 3;
+/** By then the editor has handed the focus on to a revealed page, if it is going to. */
+const HANDOVER_MS = 150;
 
 /** What the panel's rows do to their document. */
 export class RowActions {
@@ -15,6 +17,7 @@ export class RowActions {
   private readonly removals = new WeakMap<vscode.TextDocument, RemovalNotice[]>();
   private refusal: { document: vscode.TextDocument; version: number; notice: RemovalNotice } | undefined;
   private undoing = Promise.resolve();
+  private handover: NodeJS.Timeout | undefined;
 
   constructor(
     private readonly counts: Counts,
@@ -25,7 +28,10 @@ export class RowActions {
       if (reason === vscode.TextDocumentChangeReason.Undo) this.removals.get(document)?.pop();
       else this.removals.delete(document);
     });
-    panel.onDidDispose(() => void listener.dispose());
+    panel.onDidDispose(() => {
+      listener.dispose();
+      clearTimeout(this.handover);
+    });
   }
 
   async remove(document: vscode.TextDocument, target: Target, cursor: Position): Promise<void> {
@@ -60,12 +66,13 @@ export class RowActions {
     const undo = async (): Promise<void> => {
       if (!this.removals.get(document)?.length) return;
       const { version } = document;
+      clearTimeout(this.handover);
       // The command acts on what has the focus, and a page that has only just got the focus can take it back once more.
       for (let tries = 0; tries < UNDO_TRIES && document.version === version; tries++) {
         await showBesidePanel(document, true);
         if (document.version === version) await vscode.commands.executeCommand('undo');
       }
-      this.panel.reveal();
+      this.focusPanel();
     };
     return (this.undoing = this.undoing.then(undo, undo));
   }
@@ -78,6 +85,14 @@ export class RowActions {
     if (editors.length > 0) return;
     const viewColumn = tabsOf(document.uri)[0]?.group.viewColumn;
     await vscode.window.showTextDocument(document, { viewColumn, selection, preserveFocus: true });
-    this.panel.reveal();
+    this.focusPanel();
+  }
+
+  /** The editor may hear late that the page had lost the focus, and then leaves it in the frame around the page. */
+  private focusPanel(): void {
+    const { panel } = this;
+    panel.reveal();
+    clearTimeout(this.handover);
+    this.handover = setTimeout(() => void (panel.active && panel.webview.postMessage(TAKE_FOCUS)), HANDOVER_MS);
   }
 }
