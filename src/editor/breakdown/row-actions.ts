@@ -85,14 +85,13 @@ export class RowActions {
     if (editors.length > 0) return;
     const viewColumn = tabsOf(document.uri)[0]?.group.viewColumn;
     await vscode.window.showTextDocument(document, { viewColumn, selection, preserveFocus: true });
-    this.focusPanel();
+    this.panel.reveal();
   }
 
   /** The editor may hear late that the page had lost the focus, and then leaves it in the frame around the page. */
   private focusPanel(): void {
     const { panel } = this;
     panel.reveal();
-    clearTimeout(this.handover);
     this.handover = setTimeout(() => void (panel.active && panel.webview.postMessage(TAKE_FOCUS)), HANDOVER_MS);
   }
 }
