@@ -6,7 +6,7 @@ import { Order } from './support/order';
 const root = join(import.meta.dirname, '..');
 
 /**
- * Vitest looks an imported name up at each use, which halves the speed of inner loops. The source has no circles of
+ * Vitest looks an imported name up at each use, which slows inner loops down. The source has no circles of
  * imports and exports no variables, so a name can be looked up once.
  */
 const importOnce = {
