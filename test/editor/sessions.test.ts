@@ -131,6 +131,8 @@ it('keeps the status bar on the chosen turn when an earlier one was selected in 
   await expect.poll(() => selectedIn(editor, 'calls.jsonl')).toBe(call(200).trim());
   await editor.execute('promptscale.showSession', join(editor.workspace, 'calls.jsonl'));
   await expect.poll(editor.status).toMatch(/^Turn 3: 400 of 700/);
+  // The editor hands a new page the focus a moment after it opens, which would close a list opened sooner.
+  await editor.panel.locator('[role="slider"]:focus').waitFor();
 
   // The session is still shown when its text is closed.
   await editor.start('promptscale.selectModel');
