@@ -28,3 +28,20 @@ it('inlay hints give each message its count, until they are turned off', async (
   await editor.setSettings({ 'promptscale.inlayHints': false });
   await expect.poll(() => editor.shown()).toBe(line('Hello'));
 });
+
+it("inlay hints follow a change of model while the editor waits for another extension's", async () => {
+  const editor = await openEditor({ files });
+  await editor.open('small.json');
+  await expect.poll(() => editor.shown()).toMatch(/\[\{ ?4 tokens/);
+  await editor.inHost(({ vscode, product, until }) => {
+    const answer = new Promise((resolve) => (product.answerHints = resolve));
+    let isAsked = false;
+    const provideInlayHints = () => ((isAsked = true), answer);
+    product.context.subscriptions.push(vscode.languages.registerInlayHintsProvider('json', { provideInlayHints }));
+    return until(() => isAsked);
+  });
+  editor.setSettings({ 'promptscale.model': 'gpt-4o' });
+  await expect.poll(editor.status).toMatch(/GPT-4o$/);
+  await editor.inHost(({ product }) => product.answerHints([]));
+  await expect.poll(() => editor.shown()).toMatch(/\[\{ ?5 tokens/);
+});

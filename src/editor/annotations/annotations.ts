@@ -4,6 +4,7 @@ import { fileTypeOf, mayHoldPrompts } from '../../core/sources/file-type';
 import type { ActiveCount, ActiveState } from '../counting/active-count';
 import { type Counts, toPosition, toRange, toSpan } from '../counting/counts';
 import { Feature, setContext } from '../feature';
+import { Hints } from '../hints';
 import { isCounted } from '../settings/file-settings';
 import { configuration } from '../settings/settings';
 import { inMarkdown } from '../text';
@@ -15,9 +16,7 @@ const PROMPT_FILE =
 export class Annotations extends Feature implements vscode.HoverProvider, vscode.InlayHintsProvider {
   /** Files of other types that have turned out to hold a request, and those that have not. */
   private readonly hasBreakdown = new Map<string, boolean>();
-
-  private readonly changed = this.own(new vscode.EventEmitter<void>());
-  readonly onDidChangeInlayHints = this.changed.event;
+  private readonly hints = this.own(new Hints('*', this));
 
   constructor(
     private readonly counts: Counts,
@@ -25,16 +24,15 @@ export class Annotations extends Feature implements vscode.HoverProvider, vscode
   ) {
     super();
     this.own(vscode.languages.registerHoverProvider('*', this));
-    this.own(vscode.languages.registerInlayHintsProvider('*', this));
-    this.own(counts.onDidChangeAll(() => this.changed.fire()));
+    this.own(counts.onDidChangeAll(() => this.hints.refresh()));
     // The editor asks again by itself after an edit, but not when an included file changes.
     this.own(
       active.onDidChange(
-        (state) => state.kind === 'counted' && state.status.included.length > 0 && this.changed.fire(),
+        (state) => state.kind === 'counted' && state.status.included.length > 0 && this.hints.refresh(),
       ),
     );
     // Nor when another cell does, in which a constant may be.
-    this.own(vscode.workspace.onDidChangeNotebookDocument(() => this.changed.fire()));
+    this.own(vscode.workspace.onDidChangeNotebookDocument(() => this.hints.refresh()));
     this.own(active.onDidChange((state) => this.learn(state)));
     this.own(vscode.workspace.onDidCloseTextDocument(({ uri }) => this.hasBreakdown.delete(uri.toString())));
   }
@@ -77,6 +75,6 @@ export class Annotations extends Feature implements vscode.HoverProvider, vscode
       'pathsWithBreakdown',
       uris.flatMap(({ path, fsPath }) => [path, fsPath]),
     );
-    this.changed.fire();
+    this.hints.refresh();
   }
 }

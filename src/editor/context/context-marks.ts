@@ -4,6 +4,7 @@ import type { FileUse } from '../../core/context/wording';
 import { formatCount } from '../../core/text/words';
 import { formatFigure, formatTokens } from '../../core/views/wording';
 import { Feature } from '../feature';
+import { Hints } from '../hints';
 import { markOf } from '../marks';
 import { isCounted } from '../settings/file-settings';
 import { configuration } from '../settings/settings';
@@ -13,12 +14,11 @@ import type { LiveContext } from './live-context';
 export class ContextMarks extends Feature implements vscode.InlayHintsProvider {
   private readonly collection = this.own(vscode.languages.createDiagnosticCollection('promptscale.context'));
   private shown = '';
-  readonly onDidChangeInlayHints: vscode.Event<void>;
 
   constructor(private readonly live: LiveContext) {
     super();
-    this.onDidChangeInlayHints = live.onDidChange;
-    this.own(vscode.languages.registerInlayHintsProvider({ scheme: 'file' }, this));
+    const hints = this.own(new Hints({ scheme: 'file' }, this));
+    this.own(live.onDidChange(() => hints.refresh()));
     this.own(live.onDidChange(() => this.showProblems()));
   }
 
