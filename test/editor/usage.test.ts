@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { folderWith, writeFiles } from '../support/scratch';
 import { openEditor } from './support/fixture';
-import { clean } from './support/workbench';
+import { clean, textIfShown } from './support/workbench';
 
 const MARKUP = '<img src=x> $(zap) **gate**';
 const SONNET = { contextWindow: 1_000_000, inputPrice: 10 };
@@ -86,7 +86,7 @@ it('follows the running agent once the user, and not the workspace, turns that o
   const { editor, logs } = await openWithHome();
   const here = editor.workspace;
   const item = editor.page.locator('[id="promptscale.promptscale.agent"]');
-  const status = async () => ((await item.isVisible()) ? clean(await item.innerText()) : '');
+  const status = () => textIfShown(item);
   writeFiles(logs, { 'a.jsonl': turn('a1', here, 'Mend the gate', 10_000) });
   editor.setSettings({ 'promptscale.followAgent': true });
 

@@ -108,7 +108,7 @@ export class Workbench {
   }
 
   /** The status bar item's text; empty when it is hidden. */
-  status = async () => clean((await this.item.isVisible()) ? await this.item.innerText() : '');
+  status = () => textIfShown(this.item);
 
   row(name) {
     return this.panel.getByRole('treeitem', { name });
@@ -247,5 +247,8 @@ export class Workbench {
     await this.page.locator('.tab').first().waitFor({ state: 'detached' });
   }
 }
+
+/** In one look, because `innerText` would wait for an element that has just gone. */
+export const textIfShown = async (locator) => clean((await locator.filter({ visible: true }).allInnerTexts()).join());
 
 export const clean = (text) => text.replaceAll('\u200b', '').replace(/\s+/g, ' ').trim();
