@@ -22,8 +22,6 @@ export interface DocumentHandle {
 export interface ClientOptions {
   script: string;
   store: string;
-  /** How long the worker may take over one answer, apart from the time that long documents earn. */
-  patienceMs?: number;
   log(message: string): void;
   /** Called when a document's model is not in the price list. No answer waits for it. */
   updatePrices?: WorkerHost['updatePrices'];
@@ -37,6 +35,7 @@ const MAX_STRIKES = 2;
 /** Failures that no document is to blame for, as when the worker cannot start. */
 const MAX_FAILURES = 8;
 const TICK_MS = 1000;
+/** How long the worker may take over one answer, apart from the time that long documents earn. */
 const PATIENCE_MS = 20_000;
 const PATIENCE_MS_PER_CHARACTER = 0.003;
 
@@ -192,7 +191,7 @@ export class CountClient {
       if (!busy) return;
       const earned = (connection.open.get(busy.id)?.length ?? 0) * PATIENCE_MS_PER_CHARACTER;
       // Time is told by ticks, so that a paused process or a sleeping machine costs one and no more.
-      let ticks = ((this.options.patienceMs ?? PATIENCE_MS) + earned) / TICK_MS;
+      let ticks = (PATIENCE_MS + earned) / TICK_MS;
       connection.watchdog = setInterval(() => {
         if (--ticks > 0) return;
         clearInterval(connection.watchdog);

@@ -1,6 +1,6 @@
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterEach, describe, expect, it } from 'vitest';
+import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest';
 import { CountClient, DocumentRefused } from '../../src/worker/client';
 import { tokensOf } from '../support/counting';
 import { DIST } from '../support/paths';
@@ -16,7 +16,9 @@ const FAULTY_WORKER = `
     if (method !== 'ask' || (id.endsWith('once') && existsSync(__dirname + '/' + id))) return;
     writeFileSync(__dirname + '/' + id, '');
     if (id.startsWith('dies')) process.exit(1);
-    if (id.startsWith('hangs')) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0);
+    if (!id.startsWith('hangs')) return;
+    writeFileSync(__dirname + '/hung', '');
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0);
   });
   require(${JSON.stringify(join(DIST, 'worker.js'))});
 `;
@@ -24,10 +26,10 @@ const FAULTY_WORKER = `
 let client, folder;
 afterEach(() => client.dispose());
 
-function startClient(script = FAULTY_WORKER, patienceMs = undefined) {
+function startClient(script = FAULTY_WORKER) {
   folder = folderWith({ 'worker.js': script });
   const settings = { addedModels: [] };
-  client = new CountClient({ script: join(folder, 'worker.js'), store: folder, patienceMs, log() {} }, settings);
+  client = new CountClient({ script: join(folder, 'worker.js'), store: folder, log() {} }, settings);
 }
 
 function sourceOf(id, text) {
@@ -52,17 +54,31 @@ const count = async (source) =>
   (await client.ask(source, (service) => service.ask(source.id, 'status'))).summary.tokens;
 const starts = () => readFileSync(join(folder, 'starts')).length;
 
+/** The client's clock stands still, but for 21 seconds that pass each time the worker hangs. */
+function skipHangs() {
+  const looking = setInterval(() => {
+    if (!existsSync(join(folder, 'hung'))) return;
+    rmSync(join(folder, 'hung'));
+    vi.advanceTimersByTime(21_000);
+  }, 10);
+  vi.useFakeTimers({ toFake: ['setInterval', 'clearInterval'] });
+  return () => {
+    vi.useRealTimers();
+    clearInterval(looking);
+  };
+}
+
 describe.each(['dies', 'hangs'])('a worker that %s', (fault) => {
-  const patience = fault === 'hangs' ? 4000 : undefined;
+  beforeEach(skipHangs);
 
   it('is replaced, and the count comes back', async () => {
-    startClient(FAULTY_WORKER, patience);
+    startClient();
     expect(await count(sourceOf(`${fault}-once`, 'Hello, world'))).toBe(3);
     expect(starts()).toBe(2);
   });
 
   it('twice on one document is not given it again, and still counts the others', async () => {
-    startClient(FAULTY_WORKER, patience);
+    startClient();
     const [culprit, bystander] = [sourceOf(fault, 'x'), sourceOf('fine', 'Hello, world')];
     const [refused, counted] = await Promise.allSettled([count(culprit), count(bystander)]);
     expect([refused.reason, counted.value]).toEqual([expect.any(DocumentRefused), 3]);
