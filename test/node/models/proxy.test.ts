@@ -36,12 +36,12 @@ it.each([
   expect(result.json()[0].tokens).toBe(5);
 });
 
-it('asks HTTPS_PROXY for a tunnel to an HTTPS hub, and names its refusal', async () => {
+it('asks HTTPS_PROXY for a tunnel to an HTTPS hub, and names its refusal without asking again', async () => {
   const { seen, stdout, stderr } = await countWith((host, hub) => ({
     HTTPS_PROXY: host,
     HF_ENDPOINT: hub.replace('http', 'https'),
   }));
-  expect(seen[0]).toMatch(/^tunnel to 127\.0\.0\.1:/);
+  expect(seen).toEqual([expect.stringMatching(/^tunnel to 127\.0\.0\.1:/)]);
   expect(stdout + stderr).toContain('403');
 });
 
