@@ -30,6 +30,7 @@ beforeEach(async () => {
     'tencent/Hy3': tinyModel(),
     'acme/tiny': tinyModel(''),
     'acme/weights': { 'config.json': '{}' },
+    'unsloth/gemma-3-27b-it': { 'tokenizer.json': '{}' },
   });
   for (const [name, value] of Object.entries(hub.env)) vi.stubEnv(name, value);
   store = new Store(folderWith());
@@ -189,6 +190,9 @@ describe('a failure names its cause and leaves nothing behind', () => {
     hub.sendLarge = (response, data) => response.end(Buffer.from(data).fill('x', 9, 10));
     return expectFailure(pinned, /tokenizer\.json .* does not match the hub's hash/);
   });
+
+  it('a vocabulary that differs from its pinned hash', () =>
+    expectFailure(resolveModel('gemini-2.5-pro', registry), 'does not match its pinned hash'));
 
   it('a wrong git hash', () => {
     hub.intercept = (_, response, { url }) => url.startsWith('/cached') && response.end('{}');

@@ -24,12 +24,6 @@ it('says what is missing offline', async () => {
   expect(stdout + stderr).toMatch(/needs Claude's vocabulary for 4\.7 and later, .*HF_HUB_OFFLINE/);
 });
 
-it('keeps no vocabulary that differs from its pinned hash', async () => {
-  const hub = await hubWith({ 'unsloth/gemma-3-27b-it': { 'tokenizer.json': '{}' } });
-  const { stdout, stderr } = await count('gemini-2.5-pro', hub.env);
-  expect(stdout + stderr).toContain('does not match its pinned hash');
-});
-
 it("downloads Gemma 3's vocabulary once for every Gemini", async () => {
   const hub = await hubWith(vocabularyRepositories(['gemma-3']));
   for (const model of ['gemini-2.5-pro', 'gemini-3.5-flash'])
