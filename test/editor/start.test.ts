@@ -7,7 +7,7 @@ import { expect, inject, it, onTestFinished } from 'vitest';
 import { ROOT } from '../support/paths';
 import { outputMatching } from '../support/process';
 import { folderWith } from '../support/scratch';
-import { LEAN_BROWSER, shortenMessagePath } from './support/lean';
+import { LEAN_BROWSER, NO_COMPRESSION, shortenMessagePath } from './support/lean';
 import { OFFLINE_BROWSER } from './support/rig';
 import { Workbench } from './support/workbench';
 
@@ -16,12 +16,14 @@ const [{ browser: executablePath }] = inject('rigs');
 it.runIf(executablePath && process.platform === 'linux')(
   'the address that npm start prints opens the example once, with git and without auto save',
   async () => {
-    const home = folderWith();
-    const env = { ...process.env, DISPLAY: '', WAYLAND_DISPLAY: '' };
+    const home = folderWith({ 'preload.cjs': NO_COMPRESSION });
+    const NODE_OPTIONS = `--require ${JSON.stringify(join(home, 'preload.cjs'))}`;
+    const env = { ...process.env, DISPLAY: '', WAYLAND_DISPLAY: '', NODE_OPTIONS };
     const child = spawn(process.execPath, ['--import', 'tsx', 'scripts/start.ts', home], { cwd: ROOT, env });
     onTestFinished(() => child.kill() && once(child, 'exit'));
     const [, address, password] = await outputMatching(child, /\n(http:\S+)\n\nPassword: (\w+)\n/);
-    const browser = await chromium.launch({ executablePath, args: [...OFFLINE_BROWSER, ...LEAN_BROWSER] });
+    const args = [...OFFLINE_BROWSER, ...LEAN_BROWSER];
+    const browser = await chromium.launchPersistentContext(join(home, 'browser'), { executablePath, args });
     onTestFinished(() => browser.close());
     const page = await browser.newPage();
     page.setDefaultTimeout(90_000);

@@ -7,7 +7,32 @@ export const BUILT_IN = [
   ...['git', 'git-base', 'ipynb', 'notebook-renderers'],
 ];
 
-export const NO_BACKGROUND_WORK = {
+/** What the editor does or draws by itself, and the extension has no part in. */
+export const LEAN_SETTINGS = {
+  'breadcrumbs.enabled': false,
+  'editor.accessibilitySupport': 'off',
+  'editor.bracketPairColorization.enabled': false,
+  'editor.colorDecorators': false,
+  'editor.folding': false,
+  'editor.glyphMargin': false,
+  'editor.guides.indentation': false,
+  'editor.inlineSuggest.enabled': false,
+  'editor.lightbulb.enabled': 'off',
+  'editor.links': false,
+  'editor.matchBrackets': 'never',
+  'editor.occurrencesHighlight': 'off',
+  'editor.selectionHighlight': false,
+  'editor.semanticHighlighting.enabled': false,
+  'editor.stickyScroll.enabled': false,
+  'editor.unicodeHighlight.ambiguousCharacters': false,
+  'editor.unicodeHighlight.invisibleCharacters': false,
+  'explorer.autoReveal': false,
+  'explorer.decorations.badges': false,
+  'explorer.decorations.colors': false,
+  'window.commandCenter': false,
+  'workbench.activityBar.location': 'hidden',
+  'workbench.iconTheme': null,
+  'workbench.layoutControl.enabled': false,
   'editor.experimental.asyncTokenization': false,
   'extensions.webWorker': false,
   'remote.autoForwardPortsSource': 'output',

@@ -7,7 +7,7 @@ import manifest from '../../../package.json';
 import { folderWith, writeFiles } from '../../support/scratch';
 import { installDriver, preloadWith } from './driver';
 import { prepareProfile, startCodeServer, urlOf, writeUserSettings } from './launch';
-import { BUILT_IN, LEAN_BROWSER, LEAN_NODE, NO_BACKGROUND_WORK, NO_COMPRESSION, shortenMessagePath } from './lean';
+import { BUILT_IN, LEAN_BROWSER, LEAN_NODE, LEAN_SETTINGS, NO_COMPRESSION, shortenMessagePath } from './lean';
 import { FULL } from './looks';
 import { findBrowser, findEditor } from './provision';
 
@@ -46,7 +46,7 @@ export async function startRig({ isLean = false } = {}) {
 
 /** Replaces the user's settings. An editor that has read the machine's part gives `stamp` for `driver.machine`. */
 export function setUserSettings({ folder, isLean }, settings, stamp) {
-  writeUserSettings(folder, { ...(isLean && NO_BACKGROUND_WORK), ...settings });
+  writeUserSettings(folder, { ...(isLean && LEAN_SETTINGS), ...settings });
   // A server takes the settings of a machine's scope from a file of their own.
   const { properties } = manifest.contributes.configuration;
   const machine = Object.entries(settings).filter(([name]) => properties[name]?.scope === 'machine');
