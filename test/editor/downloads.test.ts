@@ -41,7 +41,7 @@ describeShared('DeepSeek V4 Flash from a hub', () => {
     await expect.poll(editor.status).toBe('3 tokens · DeepSeek V4 Flash');
 
     hub.stop();
-    await editor.restart();
+    await editor.restartExtension();
     await editor.open('hello.txt');
     await expect.poll(editor.status).toBe('3 tokens · DeepSeek V4 Flash');
     await editor.open('request.json');
@@ -63,7 +63,7 @@ describeShared('a Claude request', () => {
     await editor.pick("Claude's vocabulary");
     await editor.press('Enter');
     await editor.expectStatus(`≈${INKLING}`);
-    await editor.restart();
+    await editor.restartExtension();
     await editor.open('claude.json');
     await editor.expectStatus(`≈${INKLING}`);
     expect(hub.requests).toHaveLength(1);

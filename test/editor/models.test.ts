@@ -109,7 +109,7 @@ it('groups the models by maker, and takes a name that is not listed', async () =
 });
 
 it('holds a click in By model for that file alone, and has a way back', async () => {
-  const files = { 'a.txt': 'one two', 'b.txt': 'one two three', 'c.txt': 'one' };
+  const files = { 'a.txt': 'one two', 'b.txt': 'one two three', 'c.txt': 'one', 'd.txt': 'one two three four' };
   const editor = await openEditor({ files, settings: { 'promptscale.model': 'gpt-4-turbo' } });
   await editor.openWithPanel('a.txt');
   await editor.panel.getByRole('button', { name: 'GPT-4 Turbo, 2 tokens' }).waitFor();
@@ -124,29 +124,29 @@ it('holds a click in By model for that file alone, and has a way back', async ()
   await editor.inHost(async ({ vscode }) => {
     await vscode.languages.setTextDocumentLanguage(vscode.window.activeTextEditor.document, 'markdown');
   });
+  await editor.open('d.txt');
+  await editor.panel.getByRole('button', { name: 'Inkling, 4 tokens' }).click();
+  await editor.expectStatus('4 tokens · Inkling');
+  await editor.focusGroup(0);
+  await editor.open('a.txt');
   await editor.reload();
   await editor.expectStatus('2 tokens · Inkling');
   await editor.panel.getByRole('button', { name: 'GPT-4 Turbo, 2 tokens' }).waitFor();
   await editor.panel.getByRole('button', { name: 'Use its usual model' }).click();
   await editor.expectStatus('2 tokens · GPT-4 Turbo');
 
+  // After a reload, a tab that has not been looked at has no document to close.
+  await editor.tab('d.txt').click({ button: 'middle' });
+  await editor.tab('d.txt').waitFor({ state: 'detached' });
+  await editor.focusGroup(0);
+  await editor.open('d.txt');
+  await editor.expectStatus('4 tokens · GPT-4 Turbo');
+
+  await editor.open('a.txt');
   await editor.panel.getByRole('button', { name: 'Inkling, 2 tokens' }).click();
   await editor.expectStatus('2 tokens · Inkling');
   await editor.closeEditors();
-  await editor.open('a.txt');
-  await editor.expectStatus('2 tokens · GPT-4 Turbo');
-
-  // After a reload, a tab that has not been looked at has no document to close.
   await editor.openWithPanel('a.txt');
-  await editor.panel.getByRole('button', { name: 'Inkling, 2 tokens' }).click();
-  await editor.expectStatus('2 tokens · Inkling');
-  await editor.focusGroup(0);
-  await editor.open('b.txt');
-  await editor.reload();
-  await editor.expectStatus('3 tokens · GPT-4 Turbo');
-  await editor.tab('a.txt').click({ button: 'middle' });
-  await editor.tab('a.txt').waitFor({ state: 'detached' });
-  await editor.open('a.txt');
   await editor.expectStatus('2 tokens · GPT-4 Turbo');
 
   // A document that an extension has opened outlasts its tab.

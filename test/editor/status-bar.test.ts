@@ -40,12 +40,10 @@ it('shows nothing of an earlier item when the extension starts again with no fil
   const editor = await openEditor({ files });
   await editor.open('hello.txt');
   await editor.expectStatus(label(3));
-  await editor.closeEditors();
-  await editor.inHost(async ({ vscode, require, product: { context } }) => {
-    for (const subscription of context.subscriptions.splice(0)) subscription.dispose();
-    await require(context.asAbsolutePath('dist/extension.js')).activate(context);
+  await editor.restartExtension();
+  await editor.inHost(async ({ vscode, sleep }) => {
     // An item reaches the page on a timer, and before the answer to a later command.
-    await new Promise((resolve) => setTimeout(resolve, 100));
+    await sleep(100);
     await vscode.commands.executeCommand('noop');
   });
   await editor.expectStatus('');

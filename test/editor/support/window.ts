@@ -23,13 +23,18 @@ export class EditorWindow {
     this.workspace = folderWith(user.files);
     this.driver = await listenForDriver();
     setUserSettings(this.rig, user.settings, this.stamps);
-    await this.start();
+    await this.untilReadyAfter(async () => {
+      const env = { ...this.driver.env, ...user.env };
+      ({ page: this.page, close: this.closePage } = await openPage(this.rig, this.workspace, env));
+      this.page.setDefaultTimeout(30_000);
+    });
+    // A window that opened small would keep a Problems view of a single row, also for later users.
+    if (!this.rig.desktop) await this.page.setViewportSize(user.size);
   }
 
-  /** A new page and extension host, with the same settings and model store. */
-  async restart() {
-    await this.closePage();
-    await this.start();
+  /** Ends the extension and its workers, and starts it anew in this window. */
+  restartExtension() {
+    return this.driver.run(activateAgain, {});
   }
 
   async untilReadyAfter(start) {
@@ -84,16 +89,6 @@ export class EditorWindow {
       ),
     ]);
     await this.driver.run(activateAgain, { ...Object.fromEntries(unset), ...user.env });
-  }
-
-  private async start() {
-    await this.untilReadyAfter(async () => {
-      const env = { ...this.driver.env, ...this.user.env };
-      ({ page: this.page, close: this.closePage } = await openPage(this.rig, this.workspace, env));
-      this.page.setDefaultTimeout(30_000);
-    });
-    // A window that opened small would keep a Problems view of a single row, also for later users.
-    if (!this.rig.desktop) await this.page.setViewportSize(this.user.size);
   }
 }
 
@@ -185,7 +180,8 @@ async function activateAgain({ require, product }, env) {
     if (value === null) delete process.env[name];
     else process.env[name] = value;
   }
-  const { extensionPath, extension } = product.context;
+  const { extensionPath, extension, subscriptions } = product.context;
+  for (const subscription of subscriptions.splice(0)) subscription.dispose();
   for (const path of Object.keys(require.cache)) if (path.startsWith(extensionPath)) delete require.cache[path];
   await require(require('node:path').join(extensionPath, extension.packageJSON.main)).activate(product.context);
 }

@@ -69,8 +69,9 @@ export class Workbench {
     return this.window.untilReadyAfter(() => this.start('workbench.action.reloadWindow'));
   }
 
-  restart() {
-    return this.window.restart();
+  async restartExtension() {
+    await this.closeEditors();
+    await this.window.restartExtension();
   }
 
   /**
