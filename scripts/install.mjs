@@ -3,7 +3,8 @@ import { execSync } from 'node:child_process';
 import { realpathSync, statSync } from 'node:fs';
 
 export function install() {
-  execSync('npm ci --ignore-scripts --include=dev --global=false --location=project', { stdio: 'inherit' });
+  const flags = '--ignore-scripts --include=dev --global=false --location=project --no-audit --prefer-offline';
+  execSync(`npm ci ${flags}`, { stdio: 'inherit' });
 }
 
 const changedAt = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
