@@ -174,6 +174,46 @@ describe.each([
   });
 });
 
+describe("a log whose start is lost, where only that would say that it is a subagent's", () => {
+  const [PARENT, CHILD] = ['01a2d70b-adde', '01a2d70b-b308'];
+  const nameOf = (id, second) => `sessions/2026/10/01/rollout-2026-10-01T12-00-0${second}-${id}.jsonl`;
+  const spawn = rollout.line('event_msg', { agent_thread_id: CHILD });
+  const parent = linesOf([...rollout.start(PARENT), spawn, ...rollout.turn(PARENT, 'One', 300, 1)]);
+  const child = linesOf([...rollout.start(CHILD, { parent_thread_id: PARENT }), ...rollout.turn(CHILD, 'Two', 30, 2)]);
+  const result = linesOf([{ type: 'progress', toolUseResult: { agentId: 'a1b2c3d' } }]);
+  const ZEROS = '\0'.repeat(4096);
+
+  it.each([
+    ['a rollout of zeros', nameOf(PARENT, 0), parent, nameOf(CHILD, 1), ZEROS],
+    ['a rollout without its first line', nameOf(PARENT, 0), parent, nameOf(CHILD, 1), child.replace(/.*\n/, '')],
+    ['a transcript beside its session', 's.jsonl', main + result, 'agent-a1b2c3d.jsonl', ZEROS],
+  ])('marks the session that names it: %s', async (_, name, session, lostName, lost) => {
+    const folder = folderWith({ [name]: session, [lostName]: lost });
+    const [file, problems] = [join(folder, name), [{ file: join(folder, lostName), severity: 'error' }]];
+    expect(await service.count({ file })).toMatchObject({ summary: { tokens: 300, basis: 'partial' }, problems });
+    expect(await service.usage({ paths: [file] })).toMatchObject({ tokens: 300, problems });
+    expect((await service.reportedSession(file)).totals.basis).toBe('partial');
+  });
+
+  it.each([
+    ['does not name it', nameOf(PARENT, 0), parent, nameOf('01a2d70b-ffff', 1)],
+    ['is its subagent', nameOf(CHILD, 1), child, nameOf(PARENT, 0)],
+  ])('leaves alone a session that %s', async (_, name, session, lostName) => {
+    const file = join(folderWith({ [name]: session, [lostName]: ZEROS }), name);
+    expect(await service.count({ file })).toMatchObject({ summary: { basis: 'reported' }, problems: [] });
+  });
+
+  it('counts in an open session once it is repaired', () => {
+    const folder = folderWith({ [nameOf(PARENT, 0)]: parent, [nameOf(CHILD, 1)]: child.replace(/.*\n/, '') });
+    const file = join(folder, nameOf(PARENT, 0));
+    service.open(file, parent, { type: 'jsonl', path: file });
+    const summary = () => (service.edit(file, []), service.ask(file, 'status').summary);
+    expect(summary()).toMatchObject({ tokens: 300, basis: 'partial' });
+    writeFiles(folder, { [nameOf(CHILD, 1)]: child });
+    expect(summary()).toMatchObject({ tokens: 330, basis: 'reported' });
+  });
+});
+
 it('keeps an open session current as subagents appear, grow and go', () => {
   const folder = folderWith({ 's.jsonl': main });
   const [file, own] = [join(folder, 's.jsonl'), join(folder, SUBAGENT)];

@@ -1,13 +1,20 @@
 import { basename, dirname, join, resolve, sep } from 'node:path';
-import type { Agent, LogPlace, SessionHead } from '../../core/sources/agents/agent';
+import type { Failure } from '../../core/errors';
+import type { Agent, LogFolder, LogPlace, SessionHead } from '../../core/sources/agents/agent';
 import { AGENTS } from '../../core/sources/agents/table';
 import type { Copies, Relatives, SubagentLog } from '../../core/sources/logs/relatives';
 import { realPath, statusOf } from '../files/list-files';
 import { failureOfFile, readFileText } from '../files/read-text';
 import { stemOf } from './heads';
 import { filesIn, JSON_LINES } from './log-files';
+import { textsIn } from './log-lines';
 import { doubtAbout, isAsOldAsItsStart, originalFirst, repeats } from './originals';
 import { scanLog } from './scan';
+
+export const START_LOST: Failure = {
+  code: 'unreadable',
+  message: "Its session names this log, but its start cannot be read. If it is a subagent's, its calls are left out.",
+};
 
 export interface KnownLog {
   agent: Agent;
@@ -32,7 +39,7 @@ export class LogFinder {
     const agent = isUnreadable ? AGENTS.find((own) => own.keepsSubagentAt?.(this.placeOf(path))) : agentNamed(kind);
     const known = agent && { agent, head: this.completed(path, agent.name, head) };
     // A file may yet become a log, and a damaged one may be repaired.
-    if (!this.isLive || (kind && broken.length === 0)) this.known.set(path, known);
+    if (!this.isLive || (kind && broken.length === 0 && known?.head.id)) this.known.set(path, known);
     return known;
   }
 
@@ -59,11 +66,16 @@ export class LogFinder {
     return {
       paths,
       subagents: () => {
-        const files = subagents ?? this.subagentsOf(path);
-        const folders = this.foldersAround(path).map(({ folder }) => folder);
+        const around = this.foldersAround(path);
+        const files = subagents ?? this.subagentsOf(path, around);
+        const lost = this.lostSubagentsOf(path, files, around);
+        const folders = around.map(({ folder }) => folder);
         // A deep folder's own time does not change with what is below it, so the log's folder is given as well.
-        paths.splice(0, Infinity, ...new Set([...files, ...folders, ...(folders[0] ? [dirname(path)] : [])]));
-        return files.map((file) => this.subagentLog(file));
+        paths.splice(0, Infinity, ...new Set([...files, ...lost, ...folders, ...(folders[0] ? [dirname(path)] : [])]));
+        return [
+          ...files.map((file) => this.subagentLog(file)),
+          ...lost.map((file) => ({ file, stamp: START_LOST.message, read: () => ({ failure: START_LOST }) })),
+        ];
       },
       copies: () => this.copiesIn(path),
       textOf: (id) => {
@@ -77,13 +89,11 @@ export class LogFinder {
   }
 
   /** The logs of a session's subagents, and of theirs. */
-  subagentsOf(path: string): string[] {
+  subagentsOf(path: string, around = this.foldersAround(path)): string[] {
     const own = this.identify(path);
     if (own?.head.id === undefined) return [];
     const left = new Set(
-      this.foldersAround(path).flatMap(({ logs, mayBeSubagent }) =>
-        logs.filter((file) => mayBeSubagent(basename(file))),
-      ),
+      around.flatMap(({ logs, mayBeSubagent }) => logs.filter((file) => mayBeSubagent?.(basename(file)) ?? true)),
     );
     const found: string[] = [];
     const family = new Set<string | undefined>([own.head.id]);
@@ -99,6 +109,20 @@ export class LogFinder {
       }
     }
     return found;
+  }
+
+  /** The logs that no longer say whose they are, and whose ids a session or one of its `subagents` has. */
+  lostSubagentsOf(path: string, subagents: string[], around = this.foldersAround(path)): string[] {
+    const damaged = around.flatMap(({ logs, subagentIdIn }) =>
+      logs.flatMap((file) => {
+        const id = subagentIdIn?.(stemOf(file));
+        return id && !this.identify(file)?.head.id?.endsWith(id) && statusOf(file)?.size ? { file, id } : [];
+      }),
+    );
+    if (damaged.length === 0) return [];
+    const ids = damaged.map(({ id }) => id);
+    const named = [path, ...subagents].flatMap((file) => orNothing(() => textsIn(file, ids)) ?? []);
+    return damaged.filter(({ file, id }) => named.includes(id) && !subagents.includes(file)).map(({ file }) => file);
   }
 
   /** The calls that a log has copied, with no mark, from those beside it. `passedOver` has full paths. */
@@ -137,14 +161,12 @@ export class LogFinder {
     };
   }
 
-  private foldersAround(
-    path: string,
-  ): { folder: string; logs: string[]; mayBeSubagent(this: void, name: string): boolean }[] {
+  private foldersAround(path: string): (LogFolder & { folder: string; logs: string[] })[] {
     const own = this.identify(path);
     return (own?.agent.foldersAround(this.placeOf(path), own.head) ?? []).flatMap((around) => {
       const folder = reach(path, around.path);
       if (folder === undefined) return [];
-      return { folder, logs: this.logsIn(folder, around.isDeep), mayBeSubagent: around.mayBeSubagent ?? (() => true) };
+      return { ...around, folder, logs: this.logsIn(folder, around.isDeep) };
     });
   }
 

@@ -28,6 +28,13 @@ export function* stretchesOfBytes(path: string): Generator<Buffer, void, void> {
   }
 }
 
+/** Those of some texts that a file has on any of its lines. */
+export function textsIn(path: string, texts: string[]): string[] {
+  const found = new Set<string>();
+  for (const stretch of stretchesOfBytes(path)) for (const text of texts) if (stretch.includes(text)) found.add(text);
+  return [...found];
+}
+
 /** An ASCII text to look for, and the part of it that is searched for first. */
 export interface Sign {
   text: string;

@@ -7,7 +7,7 @@ import { isNoCopy } from '../../core/sources/logs/session-logs';
 import { plural } from '../../core/text/words';
 import type { LogProblem } from '../../core/views/usage';
 import { failureOfFile } from '../../node/files/read-text';
-import type { LogFinder } from '../../node/sessions/finder';
+import { type LogFinder, START_LOST } from '../../node/sessions/finder';
 import { ranIn, topOf } from '../../node/sessions/heads';
 import { filesIn, JSON_LINES, logsInHomes } from '../../node/sessions/log-files';
 import { doubtAbout, originalFirst, type ScannedLog } from '../../node/sessions/originals';
@@ -119,7 +119,13 @@ function find(
   const listings = paths.length > 0 ? folders.map((folder) => filesIn(folder, 'links')) : [logsInHomes(env)];
   for (const { unlisted } of listings)
     problems.push(...unlisted.map((own) => ({ ...own, severity: 'error' as const })));
-  const named = paths.filter((path) => !folders.includes(path)).flatMap((path) => [path, ...finder.subagentsOf(path)]);
+  const named = paths.flatMap((path) => {
+    if (folders.includes(path)) return [];
+    const subagents = finder.subagentsOf(path);
+    for (const file of finder.lostSubagentsOf(path, subagents))
+      problems.push({ file, severity: 'error', message: START_LOST.message });
+    return [path, ...subagents];
+  });
   const all = [...named, ...listings.flatMap((listing) => listing.files.filter((file) => MAY_BE_LOG.test(file)))];
   return { found: [...new Map(all.map((path) => [files.realPath(path), path])).values()], named: new Set(named) };
 }

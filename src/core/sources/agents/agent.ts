@@ -44,6 +44,8 @@ export interface LogFolder {
   isDeep: boolean;
   /** Rules out logs by their names, so that they need not be opened. */
   mayBeSubagent?(this: void, name: string): boolean;
+  /** The id by which the session would know the log of this name, if that were its subagent's. */
+  subagentIdIn?(this: void, name: string): string | undefined;
 }
 
 /** A coding agent that keeps logs on the user's machine. */

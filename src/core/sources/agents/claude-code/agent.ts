@@ -36,6 +36,11 @@ export const claudeCode: Agent = {
   foldersAround: ({ name }) => [
     { path: `${name}/subagents`, isDeep: true },
     // Version 2.0 kept them beside the sessions.
-    { path: '.', isDeep: false, mayBeSubagent: (other) => other.startsWith('agent-') },
+    {
+      path: '.',
+      isDeep: false,
+      mayBeSubagent: (other) => other.startsWith('agent-'),
+      subagentIdIn: (other) => /^agent-(.+)/.exec(other)?.[1],
+    },
   ],
 };

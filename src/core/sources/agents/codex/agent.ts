@@ -6,8 +6,8 @@ import { loading } from './loading';
 import { rollout } from './rollout';
 
 const FOLDERS = ['sessions', 'archived_sessions'];
-/** A rollout's name starts with the local day and time of its start. */
-const DAY = /^rollout-(\d{4}-\d\d-\d\d)T/;
+/** A rollout's name has the local day and time of its start, and then its id. */
+const NAME = /^rollout-(\d{4}-\d\d-\d\d)T(?:\d\d-\d\d-\d\d-(.+))?/;
 
 export const codex: Agent = {
   name: 'Codex',
@@ -30,10 +30,12 @@ export const codex: Agent = {
   },
   foldersAround(place) {
     const home = homeOf(place);
-    const day = DAY.exec(place.name)?.[1] ?? '';
-    const mayBeSubagent = (name: string): boolean => (DAY.exec(name)?.[1] ?? day) >= day;
-    if (!home) return [{ path: '.', isDeep: false, mayBeSubagent }];
-    return FOLDERS.map((folder) => ({ path: `${home}/${folder}`, isDeep: true, mayBeSubagent }));
+    const day = NAME.exec(place.name)?.[1] ?? '';
+    const mayBeSubagent = (name: string): boolean => (NAME.exec(name)?.[1] ?? day) >= day;
+    // A rollout also has the ids of its parent and of the one that it forks, but those started sooner.
+    const subagentIdIn = (name: string): string | undefined => (name > place.name ? NAME.exec(name)?.[2] : undefined);
+    const paths = home ? FOLDERS.map((folder) => `${home}/${folder}`) : ['.'];
+    return paths.map((path) => ({ path, isDeep: Boolean(home), mayBeSubagent, subagentIdIn }));
   },
 };
 
