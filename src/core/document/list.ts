@@ -19,14 +19,15 @@ const BATCH_LENGTH = 1 << 15;
 /** A line of JSON Lines or an item of a JSON list. Its offsets count from its own start. */
 export interface ListItem {
   text: string;
-  records: (Outcome & Range)[];
+  /** How many lines or entries it is to a user. A record's `number` says which of them it is in. */
+  numbered: number;
+  records: (Outcome & Range & { number: number })[];
 }
 
 /** Consecutive items with their sum. Its offsets count from its own start, so an edit elsewhere leaves it valid. */
 export interface Batch {
   length: number;
   items: ListItem[];
-  /** How many lines or entries they are to a user. */
   numbered: number;
   totals: Totals;
   problems: Problem[];
@@ -73,16 +74,15 @@ export class List implements StretchCounter {
   count(text: string, known?: Map<string, ListItem>): Batch {
     const batch: Batch = { length: 0, items: [], numbered: 0, totals: new Totals(), problems: [] };
     for (const own of itemsOf(text, this.framing)) {
-      const records = known?.get(own)?.records ?? this.recordsOf(own);
+      const { records, numbered } = known?.get(own) ?? this.itemOf(own);
       for (const { summary, problems } of records) {
         batch.totals.add(summary);
         for (const problem of problems)
           batch.problems.push({ ...problem, start: problem.start + batch.length, end: problem.end + batch.length });
       }
-      batch.items.push({ text: own, records });
+      batch.items.push({ text: own, numbered, records });
       batch.length += own.length;
-      batch.numbered +=
-        this.framing.noun === 'Line' ? 1 : records.filter((_, at) => this.startsEntry(records, at)).length;
+      batch.numbered += numbered;
     }
     return batch;
   }
@@ -118,32 +118,32 @@ export class List implements StretchCounter {
     return counts;
   }
 
-  private recordsOf(text: string): ListItem['records'] {
-    return this.framing.read(text, 0).map((record) => {
-      const { summary, problems } = outcomeOf(countRecord(record, this.file, this.chooser));
-      return { summary, problems, start: record.range.start, end: record.range.end };
-    });
-  }
-
   /** A line has one number. A list's item has one for each entry: none at a stray comma, several at a missing one. */
-  private startsEntry(records: Range[], index: number): boolean {
-    return this.framing.noun === 'Entry' && records[index]!.start !== records[index - 1]?.start;
+  private itemOf(text: string): ListItem {
+    const isLine = this.framing.noun === 'Line';
+    let numbered = Number(isLine);
+    const records = this.framing.read(text, 0).map((record, index, all) => {
+      const { start, end } = record.range;
+      if (!isLine && start !== all[index - 1]?.range.start) numbered++;
+      const { summary, problems } = outcomeOf(countRecord(record, this.file, this.chooser));
+      return { summary, problems, start, end, number: numbered };
+    });
+    return { text, numbered, records };
   }
 
   private entriesOf(batch: Batch, before: Record<'offset' | 'numbered' | 'entries', number>, range?: Range): Entry[] {
-    let { offset: start, numbered: number, entries: id } = before;
+    let { offset: start, numbered, entries: id } = before;
     const entries: Entry[] = [];
     if (range && !overlaps(range, { start, end: start + batch.length })) return entries;
     for (const item of batch.items) {
-      if (this.framing.noun === 'Line') number++;
-      item.records.forEach(({ summary }, index) => {
-        if (this.startsEntry(item.records, index)) number++;
+      item.records.forEach(({ summary, number }, index) => {
         if (!summary) return;
-        const place = { item, number, start, index };
+        const place = { item, number: numbered + number, start, index };
         id++;
         if (!range || touches(range, place)) entries.push(new ListEntry(id, summary, this, place));
       });
       start += item.text.length;
+      numbered += item.numbered;
     }
     return entries;
   }
