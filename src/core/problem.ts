@@ -1,5 +1,6 @@
 import type { Range } from './text/chunked-text';
 import type { Position } from './text/source-text';
+import { lastNameIn } from './text/words';
 
 type ProblemCode =
   | 'bad-json'
@@ -38,7 +39,7 @@ export function inOwnFile({ elsewhere, ...problem }: Problem): Problem {
 
 /** Such as `agent-a.jsonl:4`. A full path would push the cause out of view. */
 export function shortPlaceOf({ file, line }: NonNullable<Problem['elsewhere']>): string {
-  return `${file.split(/[\\/]/).at(-1)}:${line + 1}`;
+  return `${lastNameIn(file)}:${line + 1}`;
 }
 
 export function errorAt({ start, end }: Range, code: ProblemCode, message: string): Problem {

@@ -25,3 +25,8 @@ export function preview(text: string, length: number): string {
 export function detached(text: string): string {
   return ` ${text}`.slice(1);
 }
+
+/** The name of the file or folder that a path ends in, with either system's slashes. */
+export function lastNameIn(path: string): string {
+  return path.split(/[\\/]/).findLast(Boolean) ?? '';
+}

@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
-import { formatCount, plural } from '../../core/text/words';
+import { formatCount, lastNameIn, plural } from '../../core/text/words';
 import { type SessionSpend, UNKNOWN } from '../../core/views/usage';
 import { formatDollars } from '../../core/views/usage-wording';
 import { send } from '../host';
@@ -77,7 +77,7 @@ export function Sessions({ sessions, showsProjects }: SessionsProps): JSX.Elemen
 
 function Cells({ session, showsProject }: { session: SessionSpend; showsProject: boolean }): JSX.Element {
   const { title, agent, project, time, calls, peak } = session;
-  const folder = showsProject && project !== UNKNOWN && project.split(/[\\/]/).findLast(Boolean);
+  const folder = showsProject && project !== UNKNOWN && lastNameIn(project);
   // A damaged log may hold a time that is no date.
   const when = time !== undefined && !Number.isNaN(new Date(time).getTime()) && TIMES.format(time);
   return (

@@ -1,4 +1,5 @@
 import type { JsonNode } from '../../../json/node';
+import { lastNameIn } from '../../../text/words';
 import { type History, listAt, objectAt } from '../../logs/nodes';
 import { type Cutting, sectionsOf } from '../sections';
 
@@ -14,7 +15,7 @@ interface Message {
 const CONTEXT: Cutting = {
   name: 'session context',
   bounds: /^--- Context from: (.+) ---$|^<\/\w+_context>/gm,
-  sectionAt: ([, file]) => (file ? { name: file.split(/[\\/]/).at(-1)!, file } : undefined),
+  sectionAt: ([, file]) => (file ? { name: lastNameIn(file), file } : undefined),
 };
 
 /** The messages of a chat, as the lines so far have left them. */
