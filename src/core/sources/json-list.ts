@@ -6,9 +6,10 @@ import { holdsBody, sample } from './framing';
 import { cutItem, jsonSyntax } from './json-syntax';
 import { parseValues, recordsOfAll } from './records';
 import type { Contents, Framing, Source, SourceRecord } from './source';
-import type { SourceFile } from './source-file';
+import { type SourceFile, TRIVIA } from './source-file';
 
-const OPENING = /^\s*(?:\{\s*"requests"\s*:\s*)?\[/;
+const OPENING = new RegExp(String.raw`^${TRIVIA}(\{${TRIVIA}"requests"\s*:\s*)?\[`);
+const opensBatch = (opening: string): boolean => OPENING.exec(opening)![1] !== undefined;
 
 export const CUT_OFF = 'The file is cut off here.';
 
@@ -96,7 +97,7 @@ function readItem(item: string, base: number, opening: string): SourceRecord[] {
     return recordsOfAll(entries, { inDataset: true });
   }
   // The last entries may only lack a comma between them, as any others may.
-  const closing = item.search(opening.includes('{') ? /\]\s*\}\s*$/ : /\]\s*$/);
+  const closing = item.search(opensBatch(opening) ? /\]\s*\}\s*$/ : /\]\s*$/);
   const apart = closing >= 0 && parseValues(item.slice(0, closing), base);
   if (Array.isArray(apart) && apart.length > 1) return recordsOfAll(apart, { inDataset: true });
   const start = base + item.length - item.trimStart().length;
@@ -151,7 +152,7 @@ function read(file: SourceFile): Contents | undefined {
   if (!opening) return undefined;
   const { length } = file.text;
   // A batch with more fields after its list is left to be read whole.
-  if (opening.includes('{') && /[^\]\s]\s*\}\s*$/.test(file.text.slice(Math.max(length - 256, 0)))) return undefined;
+  if (opensBatch(opening) && /[^\]\s,][\s,]*\}\s*$/.test(file.text.slice(Math.max(length - 256, 0)))) return undefined;
   const framing: Framing = {
     noun: 'Entry',
     opening,

@@ -92,6 +92,8 @@ it.each([
   ['has no comma after it, before the last of a batch', `{"requests":[${LINE},${LINE} ${LINE}]}`, [1, 2, 3]],
   ['has two commas after it', `[${LINE},,${LINE}]`, [1, 2]],
   ['lacks its opening brace', `[${LINE},\n"id":2,${LINE.slice(1)},\n${LINE}]`, [1, 3]],
+  ['is broken, below a comment', `// The {name} set:\n[${LINE},\n{"id":},\n${LINE}\n${LINE}]`, [1, 3, 4]],
+  ['is broken, in a batch with a trailing comma', `{"requests":[${LINE},\n{"id":},\n${LINE}],}`, [1, 3]],
   ['is only a field', `[${LINE},\n"id":2,\n${LINE},\n${LINE}]`, [1, 3, 4]],
 ])('the entries after one that %s keep their numbers', (_, text, numbers) => {
   expect(Array.from(open(text).entries(), ({ label }) => label)).toEqual(numbers.map((number) => `Entry ${number}`));
