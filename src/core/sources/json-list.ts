@@ -10,6 +10,8 @@ import { type SourceFile, TRIVIA } from './source-file';
 
 const OPENING = new RegExp(String.raw`^${TRIVIA}(\{${TRIVIA}"requests"\s*:\s*)?\[`);
 const opensBatch = (opening: string): boolean => OPENING.exec(opening)![1] !== undefined;
+/** The end of a batch with more fields or a comma after its list, which is left to be read whole. */
+const MORE_AFTER_LIST = new RegExp(String.raw`[^\]\s]\s*\}${TRIVIA}$`);
 
 export const CUT_OFF = 'The file is cut off here.';
 
@@ -151,8 +153,7 @@ function read(file: SourceFile): Contents | undefined {
   const opening = file.mayBeJson() ? OPENING.exec(file.head())?.[0] : undefined;
   if (!opening) return undefined;
   const { length } = file.text;
-  // A batch with more fields after its list is left to be read whole.
-  if (opensBatch(opening) && /[^\]\s,][\s,]*\}\s*$/.test(file.text.slice(Math.max(length - 256, 0)))) return undefined;
+  if (opensBatch(opening) && MORE_AFTER_LIST.test(`${file.text.slice(Math.max(length - 256, 0))}\n`)) return undefined;
   const framing: Framing = {
     noun: 'Entry',
     opening,

@@ -93,11 +93,17 @@ it.each([
   ['has two commas after it', `[${LINE},,${LINE}]`, [1, 2]],
   ['lacks its opening brace', `[${LINE},\n"id":2,${LINE.slice(1)},\n${LINE}]`, [1, 3]],
   ['is broken, below a comment', `// The {name} set:\n[${LINE},\n{"id":},\n${LINE}\n${LINE}]`, [1, 3, 4]],
-  ['is broken, in a batch with a trailing comma', `{"requests":[${LINE},\n{"id":},\n${LINE}],}`, [1, 3]],
   ['is only a field', `[${LINE},\n"id":2,\n${LINE},\n${LINE}]`, [1, 3, 4]],
 ])('the entries after one that %s keep their numbers', (_, text, numbers) => {
   expect(Array.from(open(text).entries(), ({ label }) => label)).toEqual(numbers.map((number) => `Entry ${number}`));
 });
+
+it.each([',}', ',"id":1}', '} // Done', ',} // Done', ',"id":1} /* Done */'])(
+  'counts all of a batch that ends in %s',
+  (end) => {
+    expect(statusOf(`{"requests":[${LINE},${LINE}]${end}`).summary).toMatchObject({ tokens: 2 * EACH, leftOut: 0 });
+  },
+);
 
 it('a whole entry is not cut where a value inside it opens as it does', () => {
   const entry = `{"id": 1, "meta":\n{"ids": [{"id": 2}]}, "metadata": {"id": 3}, ${LINE.slice(1)}`;
