@@ -1,25 +1,50 @@
 import * as vscode from 'vscode';
+import { Feature } from './feature';
 
-/** A provider of inlay hints, for as long as it is registered. */
-export class Hints implements vscode.Disposable {
-  private registration: vscode.Disposable | undefined;
+const FIRST_WAIT_MS = 250;
+/** An editor that has hints turned off never asks. */
+const LAST_WAIT_MS = 60_000;
+
+/**
+ * Offers inlay hints. The editor does not hear of a change while it waits for any extension's hints, so it is told
+ * again until it asks. It would notice a provider that is registered anew, but that scrolls text whose lines wrap.
+ */
+export class Hints extends Feature {
+  private readonly changed = this.own(new vscode.EventEmitter<void>());
+  /** The documents whose hints have not been asked for since the last change. */
+  private behind = new WeakSet<vscode.TextDocument>();
+  private reminder: NodeJS.Timeout | undefined;
 
   constructor(
     private readonly selector: vscode.DocumentSelector,
-    private readonly provider: vscode.InlayHintsProvider,
+    hintsIn: (document: vscode.TextDocument, range: vscode.Range) => vscode.ProviderResult<vscode.InlayHint[]>,
   ) {
-    this.refresh();
+    super();
+    this.own({ dispose: () => clearTimeout(this.reminder) });
+    this.own(
+      vscode.languages.registerInlayHintsProvider(selector, {
+        onDidChangeInlayHints: this.changed.event,
+        provideInlayHints: (document, range) => {
+          this.behind.delete(document);
+          return hintsIn(document, range);
+        },
+      }),
+    );
   }
 
-  /** The editor misses `onDidChangeInlayHints` while it waits for any extension's hints, but never a new provider. */
   refresh(): void {
-    const old = this.registration;
-    this.registration = vscode.languages.registerInlayHintsProvider(this.selector, this.provider);
-    // With no provider in between, the hints would blink.
-    old?.dispose();
+    this.behind = new WeakSet(shownDocuments().filter((document) => vscode.languages.match(this.selector, document)));
+    this.tell(FIRST_WAIT_MS);
   }
 
-  dispose(): void {
-    this.registration?.dispose();
+  private tell(wait: number): void {
+    clearTimeout(this.reminder);
+    this.changed.fire();
+    const isAwaited = (): boolean => shownDocuments().some((document) => this.behind.has(document));
+    if (wait < LAST_WAIT_MS) this.reminder = setTimeout(() => isAwaited() && this.tell(wait * 2), wait);
   }
+}
+
+function shownDocuments(): vscode.TextDocument[] {
+  return vscode.window.visibleTextEditors.map(({ document }) => document);
 }

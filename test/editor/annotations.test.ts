@@ -1,5 +1,6 @@
 import { expect, it } from 'vitest';
 import { open } from '../support/counting';
+import { user } from '../support/samples';
 import { openEditor } from './support/fixture';
 import { line, lineOf, REQUEST } from './support/texts';
 
@@ -44,4 +45,21 @@ it("inlay hints follow a change of model while the editor waits for another exte
   await expect.poll(editor.status).toMatch(/GPT-4o$/);
   await editor.inHost(({ product }) => product.answerHints([]));
   await expect.poll(() => editor.shown()).toMatch(/\[\{ ?5 tokens/);
+});
+
+it('inlay hints that make lines wrap change without scrolling the text', async () => {
+  const messages = Array.from({ length: 60 }, () => JSON.stringify(user('Hello')));
+  const editor = await openEditor({
+    files: { 'long.json': `{"messages": [\n${messages.join(',\n')}\n]}` },
+    settings: { 'editor.wordWrap': 'wordWrapColumn', 'editor.wordWrapColumn': 40 },
+  });
+  const topLine = () => editor.inHost(({ vscode }) => vscode.window.activeTextEditor.visibleRanges[0].start.line);
+  await editor.open('long.json');
+  await expect.poll(() => editor.shown()).toContain('4 tokens');
+  await editor.goTo(26);
+  await expect.poll(topLine).toBeGreaterThan(10);
+  const before = await topLine();
+  editor.setSettings({ 'promptscale.model': 'gpt-4o' });
+  await expect.poll(() => editor.shown()).toContain('5 tokens');
+  expect(await topLine()).toBe(before);
 });

@@ -81,4 +81,10 @@ it('counts the file that a .http call includes, and follows it on disk', async (
   await expect.poll(() => editor.problems()).toEqual([expect.stringMatching(/cannot be read.*Ln 3,/)]);
   writeFileSync(body, line('Hello'));
   await editor.expectStatus(label(tokens));
+
+  await editor.inHost(({ vscode, uriOf }) => vscode.commands.executeCommand('vscode.open', uriOf('other.txt'), 2));
+  await editor.expectStatus('1 token · Inkling');
+  await expect.poll(() => editor.shown()).toContain(`Σ ${tokens}`);
+  writeFileSync(body, line('Hello there'));
+  await expect.poll(() => editor.shown()).toContain(`Σ ${tokens + 1}`);
 });

@@ -7,16 +7,17 @@ import { Feature, setContext } from '../feature';
 import { Hints } from '../hints';
 import { isCounted } from '../settings/file-settings';
 import { configuration } from '../settings/settings';
+import { loadedDocument } from '../tabs';
 import { inMarkdown } from '../text';
 
 const PROMPT_FILE =
   /(?:^|\/)(?:AGENTS|CLAUDE|GEMINI|SKILL|copilot-instructions)(?:\.local|\.override)?\.md$|\/\.claude\/(?:rules|commands|agents)\/.+\.md$|\.(?:prompt|instructions|agent)\.md$|\.mdc$/i;
 
 /** Hovers, inlay hints and the title bar's button, in documents that have a breakdown. */
-export class Annotations extends Feature implements vscode.HoverProvider, vscode.InlayHintsProvider {
+export class Annotations extends Feature implements vscode.HoverProvider {
   /** Files of other types that have turned out to hold a request, and those that have not. */
   private readonly hasBreakdown = new Map<string, boolean>();
-  private readonly hints = this.own(new Hints('*', this));
+  private readonly hints = this.own(new Hints('*', (document, range) => this.hintsIn(document, range)));
 
   constructor(
     private readonly counts: Counts,
@@ -26,11 +27,7 @@ export class Annotations extends Feature implements vscode.HoverProvider, vscode
     this.own(vscode.languages.registerHoverProvider('*', this));
     this.own(counts.onDidChangeAll(() => this.hints.refresh()));
     // The editor asks again by itself after an edit, but not when an included file changes.
-    this.own(
-      active.onDidChange(
-        (state) => state.kind === 'counted' && state.status.included.length > 0 && this.hints.refresh(),
-      ),
-    );
+    this.own(counts.onDidRefresh((file) => loadedDocument(file.uri) && this.hints.refresh()));
     // Nor when another cell does, in which a constant may be.
     this.own(vscode.workspace.onDidChangeNotebookDocument(() => this.hints.refresh()));
     this.own(active.onDidChange((state) => this.learn(state)));
@@ -45,7 +42,7 @@ export class Annotations extends Feature implements vscode.HoverProvider, vscode
     return new vscode.Hover(new vscode.MarkdownString(text), hover.range && toRange(document, hover.range));
   }
 
-  async provideInlayHints(document: vscode.TextDocument, range: vscode.Range): Promise<vscode.InlayHint[]> {
+  private async hintsIn(document: vscode.TextDocument, range: vscode.Range): Promise<vscode.InlayHint[]> {
     if (!this.applies(document) || !configuration(document).get('inlayHints')) return [];
     const hints = (await this.counts.tryAsk(document, 'hints', toSpan(range))) ?? [];
     return hints.map(({ offset, label, isTotal }) =>

@@ -11,18 +11,18 @@ import { configuration } from '../settings/settings';
 import type { LiveContext } from './live-context';
 
 /** Diagnostics, and the hints on imports and skills, in the files that agents load. */
-export class ContextMarks extends Feature implements vscode.InlayHintsProvider {
+export class ContextMarks extends Feature {
   private readonly collection = this.own(vscode.languages.createDiagnosticCollection('promptscale.context'));
   private shown = '';
 
   constructor(private readonly live: LiveContext) {
     super();
-    const hints = this.own(new Hints({ scheme: 'file' }, this));
+    const hints = this.own(new Hints({ scheme: 'file' }, (document) => this.hintsIn(document)));
     this.own(live.onDidChange(() => hints.refresh()));
     this.own(live.onDidChange(() => this.showProblems()));
   }
 
-  provideInlayHints(document: vscode.TextDocument): vscode.InlayHint[] {
+  private hintsIn(document: vscode.TextDocument): vscode.InlayHint[] {
     const { uri, lineCount } = document;
     const uses = this.live.usesOf(uri);
     if (uses.length === 0 || !configuration(document).get('inlayHints') || !isCounted(document)) return [];
