@@ -28,6 +28,7 @@ export interface ListItem {
 export interface Batch {
   length: number;
   items: ListItem[];
+  /** How many lines or entries they are to a user. */
   numbered: number;
   totals: Totals;
   problems: Problem[];

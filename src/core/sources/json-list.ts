@@ -8,10 +8,10 @@ import { parseValues, recordsOfAll } from './records';
 import type { Contents, Framing, Source, SourceRecord } from './source';
 import { type SourceFile, TRIVIA } from './source-file';
 
-const OPENING = new RegExp(String.raw`^${TRIVIA}(\{${TRIVIA}"requests"\s*:\s*)?\[`);
-const opensBatch = (opening: string): boolean => OPENING.exec(opening)![1] !== undefined;
-/** The end of a batch with more fields or a comma after its list, which is left to be read whole. */
-const MORE_AFTER_LIST = new RegExp(String.raw`[^\]\s]\s*\}${TRIVIA}$`);
+const OPENING = new RegExp(String.raw`^${TRIVIA}(?:\{${TRIVIA}"requests"\s*:\s*)?\[`);
+/** What shows that a bracket ends the list, though more follows: another list, or the rest of a batch. */
+const AFTER_LIST = new RegExp(String.raw`${TRIVIA}(?:\[|,${TRIVIA}(?:\}|"[^"\n]*"\s*:))`, 'y');
+const NEXT_OBJECT = /\s*\{/y;
 
 export const CUT_OFF = 'The file is cut off here.';
 
@@ -63,6 +63,7 @@ function endOfItem(text: string, from: number): number {
       return endOfTextBefore(text, at - 1);
     else if (mark === '{' && isUnopened && standsForKey(text, at - 1, depth)) return endOfTextBefore(text, at - 1);
     else if (mark === '{' || mark === '[') depth++;
+    else if (mark === ']' && depth === 0 && endOfMatch(AFTER_LIST, text, at) > 0) return -1;
     else if (mark !== ',') depth = Math.max(depth - 1, 0);
     else if (depth === 0) return at;
   }
@@ -99,11 +100,18 @@ function readItem(item: string, base: number, opening: string): SourceRecord[] {
     return recordsOfAll(entries, { inDataset: true });
   }
   // The last entries may only lack a comma between them, as any others may.
-  const closing = item.search(opensBatch(opening) ? /\]\s*\}\s*$/ : /\]\s*$/);
-  const apart = closing >= 0 && parseValues(item.slice(0, closing), base);
-  if (Array.isArray(apart) && apart.length > 1) return recordsOfAll(apart, { inDataset: true });
+  const last = isLast ? startOfLastObject(item) : 0;
+  if (last > 0)
+    return [...readItem(`${item.slice(0, last)},`, base, opening), ...readItem(item.slice(last), base + last, opening)];
   const start = base + item.length - item.trimStart().length;
   return item.trim() ? [{ range: { start, end: base + item.trimEnd().length }, problem: values }] : [];
+}
+
+/** Among values that follow one another with nothing between them. */
+function startOfLastObject(text: string): number {
+  let start = 0;
+  for (let end; (end = endOfValue(text, start)) > 0 && endOfMatch(NEXT_OBJECT, text, end) > 0;) start = end;
+  return start;
 }
 
 /** On one line, an entry that lacks several brackets or a quote takes in the next ones, which are then read apart. */
@@ -152,8 +160,6 @@ export const jsonList: Source = { syntax: { ...jsonSyntax, cutEntry }, read };
 function read(file: SourceFile): Contents | undefined {
   const opening = file.mayBeJson() ? OPENING.exec(file.head())?.[0] : undefined;
   if (!opening) return undefined;
-  const { length } = file.text;
-  if (opensBatch(opening) && MORE_AFTER_LIST.test(`${file.text.slice(Math.max(length - 256, 0))}\n`)) return undefined;
   const framing: Framing = {
     noun: 'Entry',
     opening,

@@ -93,12 +93,16 @@ it.each([
   ['has two commas after it', `[${LINE},,${LINE}]`, [1, 2]],
   ['lacks its opening brace', `[${LINE},\n"id":2,${LINE.slice(1)},\n${LINE}]`, [1, 3]],
   ['is broken, below a comment', `// The {name} set:\n[${LINE},\n{"id":},\n${LINE}\n${LINE}]`, [1, 3, 4]],
+  ['has no comma after it, before the last and a comment', `[${LINE},${LINE}\n${LINE}] // Done`, [1, 2, 3]],
+  ['is broken, in a batch with more fields', `{"requests":[${LINE},\n{"id":},\n${LINE}],"id":1}`, [1, 3]],
+  ['ends the first of two lists', `// Both\n[${LINE},${LINE}]\n[${LINE},${LINE}]`, [1, 2, 3, 4]],
+  ['has a stray bracket after it', `[${LINE},\n${LINE}],\n${LINE},\n${LINE}]`, [1, 3, 4]],
   ['is only a field', `[${LINE},\n"id":2,\n${LINE},\n${LINE}]`, [1, 3, 4]],
 ])('the entries after one that %s keep their numbers', (_, text, numbers) => {
   expect(Array.from(open(text).entries(), ({ label }) => label)).toEqual(numbers.map((number) => `Entry ${number}`));
 });
 
-it.each([',}', ',"id":1}', '} // Done', ',} // Done', ',"id":1} /* Done */'])(
+it.each([',}', ',"id":1}', '} // Done', ',} // Done', ',"id":1} /* Done */', ',"tags":["a","b"]}'])(
   'counts all of a batch that ends in %s',
   (end) => {
     expect(statusOf(`{"requests":[${LINE},${LINE}]${end}`).summary).toMatchObject({ tokens: 2 * EACH, leftOut: 0 });
