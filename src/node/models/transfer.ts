@@ -42,7 +42,7 @@ const MAX_PARSED_BYTES = 1 << 20;
 /** Network errors that trying again would not cure. */
 const PERMANENT = /^(?:ENOTFOUND|EAI_AGAIN|ECONNREFUSED|ENETUNREACH|ERR_INVALID)|CERT|^UNABLE_TO/;
 /** A proxy that forbids the host, or wants another password. undici gives it no code of its own. */
-const TUNNEL_REFUSED = /^Proxy response \(40[37]\)/;
+const PROXY_REFUSAL = /^Proxy .*\(40[37]\)/;
 
 /** Fetches one whole file. One that cannot be verified is fetched until two copies agree. */
 export async function fetchFile(file: RemoteFile, options: TransferOptions): Promise<Fetched> {
@@ -110,7 +110,7 @@ async function fetchOnce(file: RemoteFile, options: TransferOptions): Promise<Fe
       );
     const unreached = `Cannot reach ${endpoint} to download ${repository} (${reason}). Check whether you are offline or need a proxy, then try again.`;
     const { code = '', message } = rootCauseOf(error as Error);
-    throw isMalformed(error as Error) || PERMANENT.test(code) || TUNNEL_REFUSED.test(message)
+    throw isMalformed(error as Error) || PERMANENT.test(code) || PROXY_REFUSAL.test(message)
       ? new ModelError('download-failed', unreached)
       : new RetryableError(unreached);
   } finally {

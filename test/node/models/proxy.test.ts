@@ -10,8 +10,9 @@ import { tinyModel } from '../../support/tiny-model';
 async function countWith(variablesFor) {
   const hub = await startHub({ 'acme/tiny': tinyModel() });
   const seen = [];
-  const proxy = createServer(({ url }, response) => {
+  const proxy = createServer(({ url, headers }, response) => {
     seen.push(url);
+    if (headers['proxy-authorization']) return response.writeHead(407).end();
     get(url, (answer) => answer.pipe(response.writeHead(answer.statusCode, answer.headers)));
   }).on('connect', ({ url }, client) => {
     seen.push(`tunnel to ${url}`);
@@ -43,6 +44,12 @@ it('asks HTTPS_PROXY for a tunnel to an HTTPS hub, and names its refusal without
   }));
   expect(seen).toEqual([expect.stringMatching(/^tunnel to 127\.0\.0\.1:/)]);
   expect(stdout + stderr).toContain('403');
+});
+
+it('gives a proxy a wrong password only once', async () => {
+  const { seen, stdout, stderr } = await countWith((host) => ({ HTTP_PROXY: `http://me:wrong@${host}` }));
+  expect(seen).toHaveLength(1);
+  expect(stdout + stderr).toContain('407');
 });
 
 it('names a proxy that it cannot use, but not its password', async () => {
