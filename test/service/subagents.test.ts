@@ -196,10 +196,12 @@ describe("a log whose start is lost, where only that would say that it is a suba
   });
 
   it.each([
-    ['does not name it', nameOf(PARENT, 0), parent, nameOf('01a2d70b-ffff', 1)],
-    ['is its subagent', nameOf(CHILD, 1), child, nameOf(PARENT, 0)],
-  ])('leaves alone a session that %s', async (_, name, session, lostName) => {
-    const file = join(folderWith({ [name]: session, [lostName]: ZEROS }), name);
+    ['does not name it', nameOf(PARENT, 0), parent, nameOf('01a2d70b-ffff', 1), ZEROS],
+    ['is its subagent', nameOf(CHILD, 1), child, nameOf(PARENT, 0), ZEROS],
+    ['has only just started it', nameOf(PARENT, 0), parent, nameOf(CHILD, 1), child.slice(0, 20)],
+    ['only has a word of its name', 's.jsonl', main, 'agent-session.jsonl', '{"messages":[]}\n'],
+  ])('leaves alone a session that %s', async (_, name, session, lostName, lost) => {
+    const file = join(folderWith({ [name]: session, [lostName]: lost }), name);
     expect(await service.count({ file })).toMatchObject({ summary: { basis: 'reported' }, problems: [] });
   });
 

@@ -26,6 +26,6 @@ function damageIn({ errors }: SessionLogs): Caveat[] {
   const places = errors.flatMap(({ elsewhere }) => elsewhere ?? []);
   if (!places[0]) return [];
   const others = new Set(places.map(({ file }) => file)).size - 1;
-  const more = others > 0 ? ` So it is with ${plural(others, 'other log')}.` : '';
+  const more = others > 0 ? ` The same goes for ${plural(others, 'other log')}.` : '';
   return [{ code: 'left-out', message: `A subagent's log cannot be read at ${shortPlaceOf(places[0])}.${more}` }];
 }

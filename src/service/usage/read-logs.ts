@@ -163,7 +163,7 @@ function problemsOf(file: string, { kind, broken, unfinished, failure }: Scan, i
     return [{ file, severity: 'error', message: 'This cannot be read as a log of calls to a model.' }];
   const problems: LogProblem[] = [];
   if (broken.length > 0) {
-    const more = broken.length > 1 ? ` So it is with ${plural(broken.length - 1, 'later record')}.` : '';
+    const more = broken.length > 1 ? ` The same goes for ${plural(broken.length - 1, 'later record')}.` : '';
     const message = `This record cannot be read, and is left out.${more}`;
     problems.push({ file, line: broken[0], severity: 'error', message });
   }

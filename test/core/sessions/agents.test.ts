@@ -192,6 +192,15 @@ describe('Codex', () => {
     expect(tokensOf(sessionOf([rollout.start('a')[0], ...replayed, ...own]))).toEqual([300]);
   });
 
+  it("does not take the parent's first line for that of a fork that has lost its own", () => {
+    const lines = [
+      ...rollout.start('parent'),
+      ...rollout.turn('parent', 'A', 100, 0),
+      ...rollout.turn('a', 'B', 300, 30),
+    ];
+    expect(tokensOf(sessionOf(lines.map((line, index) => ({ ...line, ordinal: index + 1 }))))).toEqual([300]);
+  });
+
   it('says so where the rollout that a fork goes on from is gone', () => {
     const session = sessionOf([
       ...rollout.start('a', { history_base: { thread_id: 'b' } }),

@@ -40,7 +40,7 @@ export const claudeCode: Agent = {
       path: '.',
       isDeep: false,
       mayBeSubagent: (other) => other.startsWith('agent-'),
-      subagentIdIn: (other) => /^agent-(.+)/.exec(other)?.[1],
+      subagentIdIn: (other) => /^agent-([\da-f]{7,})$/.exec(other)?.[1],
     },
   ],
 };

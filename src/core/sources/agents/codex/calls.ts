@@ -16,6 +16,8 @@ export function isPrompt(text: string): boolean {
 export class RolloutCalls implements CallReader {
   readonly head: SessionHead = { isSubagent: false };
   private hasMeta = false;
+  /** In a fork that has lost its first line, the thread that it replays. */
+  private replayed: string | undefined;
   private model: string | undefined;
   private serviceTier: string | undefined;
   private contextWindow: number | undefined;
@@ -62,6 +64,10 @@ export class RolloutCalls implements CallReader {
       return;
     }
     this.hasMeta = true;
+    if (asCount(line?.ordinal) === 1 && !meta?.history_base) {
+      [this.replayed, this.replayedAt, this.head.folder] = [asText(meta?.id), timeOfLine(line), asText(meta?.cwd)];
+      return;
+    }
     const spawn = meta?.source?.subagent?.thread_spawn;
     const parent = asText(meta?.parent_thread_id ?? spawn?.parent_thread_id);
     Object.assign(this.head, {
@@ -78,8 +84,8 @@ export class RolloutCalls implements CallReader {
     const payload = line?.payload;
     const usage = readUsage(payload?.usage, asText(payload?.service_tier) ?? this.serviceTier);
     if (!usage) return [];
-    const { id } = this.head;
-    const isCopy = id !== undefined && (asText(payload?.thread_id) ?? id) !== id;
+    const [{ id }, thread] = [this.head, asText(payload?.thread_id)];
+    const isCopy = thread !== undefined && (id === undefined ? thread === this.replayed : thread !== id);
     if (!isCopy) this.replayedAt = undefined;
     this.recorded = this.callOf(line, usage, asText(payload?.response_id), isCopy);
     this.recorded.model = asText(payload?.model) ?? this.model;
