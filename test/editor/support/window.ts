@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { folderWith, writeFiles } from '../../support/scratch';
 import { listenForDriver } from './driver';
@@ -21,6 +21,8 @@ export class EditorWindow {
   async open(user) {
     this.user = user;
     this.workspace = folderWith(user.files);
+    // The editor may take five seconds to find a .vscode that is made while it runs.
+    if (this.rig.isLean) mkdirSync(join(this.workspace, '.vscode'), { recursive: true });
     this.driver = await listenForDriver();
     setUserSettings(this.rig, user.settings, this.stamps);
     await this.untilReadyAfter(async () => {
