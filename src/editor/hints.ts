@@ -3,16 +3,16 @@ import { Feature } from './feature';
 
 const FIRST_WAIT_MS = 250;
 /** An editor that has hints turned off never asks. */
-const LAST_WAIT_MS = 60_000;
+const MAX_WAIT_MS = 32_000;
 
 /**
- * Offers inlay hints. The editor does not hear of a change while it waits for any extension's hints, so it is told
+ * Offers inlay hints. An editor does not hear of a change while it waits for any extension's hints, so it is told
  * again until it asks. It would notice a provider that is registered anew, but that scrolls text whose lines wrap.
  */
 export class Hints extends Feature {
   private readonly changed = this.own(new vscode.EventEmitter<void>());
-  /** The documents whose hints have not been asked for since the last change. */
-  private behind = new WeakSet<vscode.TextDocument>();
+  /** The document of each editor that has been told and has not asked. A question does not say which editor has it. */
+  private behind: vscode.TextDocument[] = [];
   private reminder: NodeJS.Timeout | undefined;
 
   constructor(
@@ -25,7 +25,7 @@ export class Hints extends Feature {
       vscode.languages.registerInlayHintsProvider(selector, {
         onDidChangeInlayHints: this.changed.event,
         provideInlayHints: (document, range) => {
-          this.behind.delete(document);
+          if (this.behind.includes(document)) this.behind.splice(this.behind.indexOf(document), 1);
           return hintsIn(document, range);
         },
       }),
@@ -33,18 +33,15 @@ export class Hints extends Feature {
   }
 
   refresh(): void {
-    this.behind = new WeakSet(shownDocuments().filter((document) => vscode.languages.match(this.selector, document)));
-    this.tell(FIRST_WAIT_MS);
+    this.tell((document) => vscode.languages.match(this.selector, document) > 0, FIRST_WAIT_MS);
   }
 
-  private tell(wait: number): void {
+  private tell(isBehind: (document: vscode.TextDocument) => boolean, wait: number): void {
     clearTimeout(this.reminder);
+    this.behind = vscode.window.visibleTextEditors.map(({ document }) => document).filter(isBehind);
+    if (this.behind.length === 0) return;
     this.changed.fire();
-    const isAwaited = (): boolean => shownDocuments().some((document) => this.behind.has(document));
-    if (wait < LAST_WAIT_MS) this.reminder = setTimeout(() => isAwaited() && this.tell(wait * 2), wait);
+    if (wait <= MAX_WAIT_MS)
+      this.reminder = setTimeout(() => this.tell((document) => this.behind.includes(document), wait * 2), wait);
   }
-}
-
-function shownDocuments(): vscode.TextDocument[] {
-  return vscode.window.visibleTextEditors.map(({ document }) => document);
 }

@@ -30,21 +30,26 @@ it('inlay hints give each message its count, until they are turned off', async (
   await expect.poll(() => editor.shown()).toBe(line('Hello'));
 });
 
-it("inlay hints follow a change of model while the editor waits for another extension's", async () => {
+it("inlay hints follow a change of model while one of two editors waits for another extension's", async () => {
   const editor = await openEditor({ files });
   await editor.open('small.json');
   await expect.poll(() => editor.shown()).toMatch(/\[\{ ?4 tokens/);
+  await editor.execute('workbench.action.splitEditorRight');
+  await expect.poll(() => editor.shown(1)).toMatch(/\[\{ ?4 tokens/);
   await editor.inHost(({ vscode, product, until }) => {
     const answer = new Promise((resolve) => (product.answerHints = resolve));
-    let isAsked = false;
-    const provideInlayHints = () => ((isAsked = true), answer);
+    let asked = 0;
+    const provideInlayHints = () => (asked++ === 0 ? answer : []);
     product.context.subscriptions.push(vscode.languages.registerInlayHintsProvider('json', { provideInlayHints }));
-    return until(() => isAsked);
+    return until(() => asked > 1);
   });
   editor.setSettings({ 'promptscale.model': 'gpt-4o' });
   await expect.poll(editor.status).toMatch(/GPT-4o$/);
+  const shown = () => Promise.all([editor.shown(0), editor.shown(1)]);
+  const changed = expect.stringMatching(/\[\{ ?5 tokens/);
+  await expect.poll(shown).toContainEqual(changed);
   await editor.inHost(({ product }) => product.answerHints([]));
-  await expect.poll(() => editor.shown()).toMatch(/\[\{ ?5 tokens/);
+  await expect.poll(shown).toEqual([changed, changed]);
 });
 
 it('inlay hints that make lines wrap change without scrolling the text', async () => {

@@ -57,7 +57,7 @@ it('gives every dialect rows, hovers, hints, diagnostics and live edits', async 
 it('counts the file that a .http call includes, and follows it on disk', async () => {
   const calls = 'POST http://localhost/v1/chat/completions\n\n< ./bodies/chat.json\n';
   const editor = await openEditor({
-    files: { 'calls.http': calls, 'bodies/chat.json': line('Hello'), 'other.txt': 'One' },
+    files: { 'calls.http': calls, 'beside.http': calls, 'bodies/chat.json': line('Hello'), 'other.txt': 'One' },
   });
   const body = join(editor.workspace, 'bodies', 'chat.json');
   const tokens = tokensOf(line('Hello'));
@@ -82,9 +82,13 @@ it('counts the file that a .http call includes, and follows it on disk', async (
   writeFileSync(body, line('Hello'));
   await editor.expectStatus(label(tokens));
 
-  await editor.inHost(({ vscode, uriOf }) => vscode.commands.executeCommand('vscode.open', uriOf('other.txt'), 2));
-  await editor.expectStatus('1 token · Inkling');
-  await expect.poll(() => editor.shown()).toContain(`Σ ${tokens}`);
+  // This editor is never the active one.
+  await editor.closeEditors();
+  await editor.open('other.txt');
+  await editor.inHost(({ vscode, uriOf }) =>
+    vscode.commands.executeCommand('vscode.open', uriOf('beside.http'), { viewColumn: 2, preserveFocus: true }),
+  );
+  await expect.poll(() => editor.shown(1)).toContain(`Σ ${tokens}`);
   writeFileSync(body, line('Hello there'));
-  await expect.poll(() => editor.shown()).toContain(`Σ ${tokens + 1}`);
+  await expect.poll(() => editor.shown(1)).toContain(`Σ ${tokens + 1}`);
 });

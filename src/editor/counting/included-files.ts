@@ -1,9 +1,11 @@
 import * as vscode from 'vscode';
 import type { Status } from '../../core/count/report';
+import { fileTypeOf } from '../../core/sources/file-type';
 import type { Counts } from './counts';
 import { Feature } from '../feature';
 import { LiveLog } from '../sessions/live-log';
 import { FileWatch } from '../file-watch';
+import { isCounted } from '../settings/file-settings';
 
 /** Has a document counted again when a file that it includes changes on disk or, if it is a log, when it grows. */
 export class IncludedFiles extends Feature {
@@ -13,6 +15,9 @@ export class IncludedFiles extends Feature {
     super();
     this.own(vscode.workspace.onDidCloseTextDocument((document) => this.forget(document)));
     this.own({ dispose: () => this.watches.forEach((watch) => watch.dispose()) });
+    for (const event of [vscode.window.onDidChangeVisibleTextEditors, counts.onDidChangeAll])
+      this.own(event(() => void this.watchShown()));
+    void this.watchShown();
   }
 
   watch(document: vscode.TextDocument, { summary, included }: Status): void {
@@ -27,6 +32,15 @@ export class IncludedFiles extends Feature {
     if (watch instanceof LiveLog) watch.watch(included);
     // A file that is new to the watch may have changed since it was read.
     else if (watch.cover(included)) counts.refresh(document);
+  }
+
+  /** A call that is in view has hints, though its editor may never have been the active one. */
+  private async watchShown(): Promise<void> {
+    for (const { document } of vscode.window.visibleTextEditors) {
+      const mayInclude = fileTypeOf(document.uri.path, document.languageId) === 'http' && isCounted(document);
+      const status = mayInclude && !this.watches.has(document) && (await this.counts.tryAsk(document, 'status'));
+      if (status && !document.isClosed) this.watch(document, status);
+    }
   }
 
   private forget(document: vscode.TextDocument): void {
