@@ -9,9 +9,10 @@ import type { Contents, Framing, Source, SourceRecord } from './source';
 import { type SourceFile, TRIVIA } from './source-file';
 
 const OPENING = new RegExp(String.raw`^${TRIVIA}(?:\{${TRIVIA}"requests"\s*:\s*)?\[`);
-/** What shows that a bracket ends the list, though more follows: another list, or the rest of a batch. */
-const AFTER_LIST = new RegExp(String.raw`${TRIVIA}(?:\[|,${TRIVIA}(?:\}|"[^"\n]*"\s*:))`, 'y');
-const NEXT_OBJECT = /\s*\{/y;
+/** What shows that a bracket ends a batch's list, though more follows. */
+const REST_OF_BATCH = new RegExp(String.raw`${TRIVIA},${TRIVIA}(?:\}|"(?:[^"\\\n]|\\.)*"${TRIVIA}:)`, 'y');
+const NEXT_LIST = /\s*\[/y;
+const NEXT_VALUE = new RegExp(`${TRIVIA}(?=[{[])`, 'y');
 
 export const CUT_OFF = 'The file is cut off here.';
 
@@ -63,7 +64,8 @@ function endOfItem(text: string, from: number): number {
       return endOfTextBefore(text, at - 1);
     else if (mark === '{' && isUnopened && standsForKey(text, at - 1, depth)) return endOfTextBefore(text, at - 1);
     else if (mark === '{' || mark === '[') depth++;
-    else if (mark === ']' && depth === 0 && endOfMatch(AFTER_LIST, text, at) > 0) return -1;
+    else if (mark === ']' && depth === 0 && endOfMatch(REST_OF_BATCH, text, at) > 0) return -1;
+    else if (mark === ']' && depth === 0 && endOfMatch(NEXT_LIST, text, at) > 0) return NEXT_LIST.lastIndex;
     else if (mark !== ',') depth = Math.max(depth - 1, 0);
     else if (depth === 0) return at;
   }
@@ -93,6 +95,7 @@ function endOfTextBefore(text: string, offset: number): number {
 
 /** The last item comes with the end of the list, so it is parsed as a list of its own. */
 function readItem(item: string, base: number, opening: string): SourceRecord[] {
+  if (opensNextList(item)) return readItem(item.slice(0, -1), base, opening);
   const isLast = !item.endsWith(',');
   const values = isLast ? parseValues(opening + item, base - opening.length) : parseValues(item.slice(0, -1), base);
   if (Array.isArray(values)) {
@@ -100,18 +103,25 @@ function readItem(item: string, base: number, opening: string): SourceRecord[] {
     return recordsOfAll(entries, { inDataset: true });
   }
   // The last entries may only lack a comma between them, as any others may.
-  const last = isLast ? startOfLastObject(item) : 0;
+  const last = isLast ? startOfLastValue(item) : 0;
   if (last > 0)
     return [...readItem(`${item.slice(0, last)},`, base, opening), ...readItem(item.slice(last), base + last, opening)];
   const start = base + item.length - item.trimStart().length;
   return item.trim() ? [{ range: { start, end: base + item.trimEnd().length }, problem: values }] : [];
 }
 
-/** Among values that follow one another with nothing between them. */
-function startOfLastObject(text: string): number {
-  let start = 0;
-  for (let end; (end = endOfValue(text, start)) > 0 && endOfMatch(NEXT_OBJECT, text, end) > 0;) start = end;
-  return start;
+/** Among values that follow one another with no comma between them. 0 if there is only one. */
+function startOfLastValue(text: string): number {
+  let start = endOfMatch(NEXT_VALUE, text, 0);
+  const first = start;
+  for (let end, next; (end = endOfValue(text, start)) > 0 && (next = endOfMatch(NEXT_VALUE, text, end)) > 0;)
+    start = next;
+  return start > first ? start : 0;
+}
+
+/** Lists may follow one another, as when files are joined. An item then ends with the next one's bracket. */
+function opensNextList(item: string): boolean {
+  return item.endsWith('[') && item.slice(0, -1).trimEnd().endsWith(']');
 }
 
 /** On one line, an entry that lacks several brackets or a quote takes in the next ones, which are then read apart. */
@@ -165,7 +175,7 @@ function read(file: SourceFile): Contents | undefined {
     opening,
     endOf: endOfItem,
     read: (item, base) => readEntries(item, base, opening),
-    faultOfLast: (item) => (item.endsWith(',') || !item.trim() ? CUT_OFF : undefined),
+    faultOfLast: (item) => (item.endsWith(',') || opensNextList(item) || !item.trim() ? CUT_OFF : undefined),
   };
   return sample(file, framing, judge);
 }

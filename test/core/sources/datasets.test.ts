@@ -97,17 +97,29 @@ it.each([
   ['is broken, in a batch with more fields', `{"requests":[${LINE},\n{"id":},\n${LINE}],"id":1}`, [1, 3]],
   ['ends the first of two lists', `// Both\n[${LINE},${LINE}]\n[${LINE},${LINE}]`, [1, 2, 3, 4]],
   ['has a stray bracket after it', `[${LINE},\n${LINE}],\n${LINE},\n${LINE}]`, [1, 3, 4]],
+  ['has a comment in place of its comma, before the last', `[${LINE},\n/* B */ ${LINE} // B\n${LINE}]`, [1, 2, 3]],
+  ['ends a nested list with no comma after it', `[\n  [${LINE},${LINE}]\n  [${LINE}]\n]`, [1, 2, 3]],
+  ['is broken, in the second of two lists', `[\n${LINE},\n${LINE}\n]\n[\n{"id":},\n${LINE}\n]`, [1, 2, 4]],
   ['is only a field', `[${LINE},\n"id":2,\n${LINE},\n${LINE}]`, [1, 3, 4]],
 ])('the entries after one that %s keep their numbers', (_, text, numbers) => {
   expect(Array.from(open(text).entries(), ({ label }) => label)).toEqual(numbers.map((number) => `Entry ${number}`));
 });
 
-it.each([',}', ',"id":1}', '} // Done', ',} // Done', ',"id":1} /* Done */', ',"tags":["a","b"]}'])(
-  'counts all of a batch that ends in %s',
-  (end) => {
-    expect(statusOf(`{"requests":[${LINE},${LINE}]${end}`).summary).toMatchObject({ tokens: 2 * EACH, leftOut: 0 });
-  },
-);
+it.each([
+  ',}',
+  ',"id":1}',
+  '} // Done',
+  ',} // Done',
+  ',"id":1} /* Done */',
+  ',"tags":["a","b"]}',
+  ',"a\\"b" /* Its name */ :1}',
+])('counts all of a batch that ends in %s', (end) => {
+  expect(statusOf(`{"requests":[${LINE},${LINE}]${end}`).summary).toMatchObject({ tokens: 2 * EACH, leftOut: 0 });
+});
+
+it('says that a second list is cut off after its bracket', () => {
+  expect(statusOf(`[${LINE},${LINE}] [`).summary).toMatchObject({ tokens: 2 * EACH, basis: 'partial' });
+});
 
 it('a whole entry is not cut where a value inside it opens as it does', () => {
   const entry = `{"id": 1, "meta":\n{"ids": [{"id": 2}]}, "metadata": {"id": 3}, ${LINE.slice(1)}`;
