@@ -150,12 +150,15 @@ describe.each([
     return { counted, usage, file: join(folder, ownName) };
   }
 
-  it.each(['{"cut\n', '\0'.repeat(4096)])('is named if none of it can be read (%#)', async (content) => {
-    const { counted, usage, file } = await countWith(content);
-    expect(counted.summary.caveats[0].message).toBe(`A subagent's log cannot be read at ${basename(file)}:1.`);
-    expect(counted).toMatchObject({ summary: { tokens: 300, basis: 'partial' }, problems: [{ file }] });
-    expect(usage.problems).toMatchObject([{ file, severity: 'error' }]);
-  });
+  it.each(['{"cut\n', '\0'.repeat(4096), `{"cut${'\0'.repeat(4096)}`])(
+    'is named if none of it can be read (%#)',
+    async (content) => {
+      const { counted, usage, file } = await countWith(content);
+      expect(counted.summary.caveats[0].message).toBe(`A subagent's log cannot be read at ${basename(file)}:1.`);
+      expect(counted).toMatchObject({ summary: { tokens: 300, basis: 'partial' }, problems: [{ file }] });
+      expect(usage.problems).toMatchObject([{ file, severity: 'error' }]);
+    },
+  );
 
   it('counts without its first line', async () => {
     const { counted, usage, file } = await countWith(own.replace(/.*/, '{"cut'));
@@ -185,6 +188,7 @@ describe("a log whose start is lost, where only that would say that it is a suba
 
   it.each([
     ['a rollout of zeros', nameOf(PARENT, 0), parent, nameOf(CHILD, 1), ZEROS],
+    ['a rollout of zeros but for its start', nameOf(PARENT, 0), parent, nameOf(CHILD, 1), child.slice(0, 20) + ZEROS],
     ['a rollout without its first line', nameOf(PARENT, 0), parent, nameOf(CHILD, 1), child.replace(/.*\n/, '')],
     ['a transcript beside its session', 's.jsonl', main + result, 'agent-a1b2c3d.jsonl', ZEROS],
   ])('marks the session that names it: %s', async (_, name, session, lostName, lost) => {

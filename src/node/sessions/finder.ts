@@ -13,7 +13,7 @@ import { scanLog } from './scan';
 
 export const START_LOST: Failure = {
   code: 'unreadable',
-  message: "This seems to be a subagent's log, but its first line is missing, damaged or not UTF-8, so it is left out.",
+  message: "This seems to be a subagent's log, but its first line is missing, damaged or not UTF-8.",
 };
 
 export interface KnownLog {
@@ -116,7 +116,7 @@ export class LogFinder {
     const damaged = around.flatMap(({ logs, subagentIdIn }) =>
       logs.flatMap((file) => {
         const id = subagentIdIn?.(stemOf(file));
-        return id && !this.identify(file)?.head.id?.endsWith(id) && hasWholeLine(file) ? { file, id } : [];
+        return id && !this.identify(file)?.head.id?.endsWith(id) && !isJustBegun(file) ? { file, id } : [];
       }),
     );
     if (damaged.length === 0) return [];
@@ -196,8 +196,8 @@ export class LogFinder {
 }
 
 /** A log that has only just been made has lost nothing. */
-function hasWholeLine(path: string): boolean {
-  return Boolean(statusOf(path)?.size) && scanLog(path, () => true).unfinished !== 1;
+function isJustBegun(path: string): boolean {
+  return !statusOf(path)?.size || scanLog(path, () => true).unfinished === 1;
 }
 
 function agentNamed(name: string | undefined): Agent | undefined {

@@ -59,8 +59,9 @@ export function scanLog(path: string, isEnough?: (head: SessionHead) => boolean)
         const source = bytes.toString('utf8', start, end).trim();
         const line = parsed(source);
         if (line === undefined) {
-          // A crash can leave a file of zeros, which has no line end either.
-          if (end === bytes.length && source && (reader || source.startsWith('{'))) scan.unfinished = number;
+          // A crash can leave zeros in place of all but a file's start, and those have no line end either.
+          const isBegun = reader || (source.startsWith('{') && !source.includes('\0'));
+          if (end === bytes.length && source && isBegun) scan.unfinished = number;
           else if (source) scan.broken.push(number);
           continue;
         }

@@ -194,7 +194,9 @@ describe('Codex', () => {
 
   it("does not take the parent's first line for that of a fork that has lost its own", () => {
     const lines = [
-      ...rollout.start('parent'),
+      rollout.start('parent')[0],
+      ...rollout.start('grandparent'),
+      ...rollout.turn('grandparent', 'Z', 1000, 0),
       ...rollout.turn('parent', 'A', 100, 0),
       ...rollout.turn('a', 'B', 300, 30),
     ];

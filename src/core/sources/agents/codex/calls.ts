@@ -16,8 +16,8 @@ export function isPrompt(text: string): boolean {
 export class RolloutCalls implements CallReader {
   readonly head: SessionHead = { isSubagent: false };
   private hasMeta = false;
-  /** In a fork that has lost its first line, the thread that it replays. */
-  private replayed: string | undefined;
+  /** The threads that it replays. In a fork that has lost its first line, only they tell its copies. */
+  private readonly replayed = new Set<string | undefined>();
   private model: string | undefined;
   private serviceTier: string | undefined;
   private contextWindow: number | undefined;
@@ -59,14 +59,16 @@ export class RolloutCalls implements CallReader {
   private readMeta(line: Json): void {
     const meta = line?.payload;
     if (this.hasMeta) {
+      this.replayed.add(asText(meta?.id));
       // Not every version names the parent in a fork's own.
       if (!this.lastFigures && asText(meta?.id) !== this.head.id) this.replayedAt ??= timeOfLine(line);
       return;
     }
     this.hasMeta = true;
+    // Lines are numbered from 0, so the log's own is lost.
     if (asCount(line?.ordinal) === 1 && !meta?.history_base) {
-      [this.replayed, this.replayedAt, this.head.folder] = [asText(meta?.id), timeOfLine(line), asText(meta?.cwd)];
-      return;
+      this.head.folder = asText(meta?.cwd);
+      return this.readMeta(line);
     }
     const spawn = meta?.source?.subagent?.thread_spawn;
     const parent = asText(meta?.parent_thread_id ?? spawn?.parent_thread_id);
@@ -85,7 +87,7 @@ export class RolloutCalls implements CallReader {
     const usage = readUsage(payload?.usage, asText(payload?.service_tier) ?? this.serviceTier);
     if (!usage) return [];
     const [{ id }, thread] = [this.head, asText(payload?.thread_id)];
-    const isCopy = thread !== undefined && (id === undefined ? thread === this.replayed : thread !== id);
+    const isCopy = thread !== undefined && (id === undefined ? this.replayed.has(thread) : thread !== id);
     if (!isCopy) this.replayedAt = undefined;
     this.recorded = this.callOf(line, usage, asText(payload?.response_id), isCopy);
     this.recorded.model = asText(payload?.model) ?? this.model;
