@@ -8,10 +8,13 @@ import { parseValues, recordsOfAll } from './records';
 import type { Contents, Framing, Source, SourceRecord } from './source';
 import { type SourceFile, TRIVIA } from './source-file';
 
-const OPENING = new RegExp(String.raw`^${TRIVIA}(?:\{${TRIVIA}"requests"\s*:\s*)?\[`);
+const LIST_START = String.raw`${TRIVIA}(?:\{${TRIVIA}"requests"\s*:\s*)?\[`;
+const OPENING = new RegExp(`^${LIST_START}`);
+/** Lists or batches may follow one another, as when files are joined. An item then ends with the next one's start. */
+const NEXT_LIST = new RegExp(String.raw`(?:${TRIVIA}\})?${LIST_START}`, 'y');
+const UP_TO_NEXT_LIST = new RegExp(String.raw`^[^]*\](?:${TRIVIA}\})?(?=${LIST_START}$)`);
 /** What shows that a bracket ends a batch's list, though more follows. */
 const REST_OF_BATCH = new RegExp(String.raw`${TRIVIA},${TRIVIA}(?:\}|"(?:[^"\\\n]|\\.)*"${TRIVIA}:)`, 'y');
-const NEXT_LIST = /\s*\[/y;
 const NEXT_VALUE = new RegExp(`${TRIVIA}(?=[{[])`, 'y');
 
 export const CUT_OFF = 'The file is cut off here.';
@@ -95,7 +98,8 @@ function endOfTextBefore(text: string, offset: number): number {
 
 /** The last item comes with the end of the list, so it is parsed as a list of its own. */
 function readItem(item: string, base: number, opening: string): SourceRecord[] {
-  if (opensNextList(item)) return readItem(item.slice(0, -1), base, opening);
+  const ending = beforeNextList(item);
+  if (ending) return readItem(ending, base, opening);
   const isLast = !item.endsWith(',');
   const values = isLast ? parseValues(opening + item, base - opening.length) : parseValues(item.slice(0, -1), base);
   if (Array.isArray(values)) {
@@ -119,9 +123,9 @@ function startOfLastValue(text: string): number {
   return start > first ? start : 0;
 }
 
-/** Lists may follow one another, as when files are joined. An item then ends with the next one's bracket. */
-function opensNextList(item: string): boolean {
-  return item.endsWith('[') && item.slice(0, -1).trimEnd().endsWith(']');
+/** Nothing unless the item ends with the start of another list. */
+function beforeNextList(item: string): string | undefined {
+  return item.endsWith('[') ? UP_TO_NEXT_LIST.exec(item)?.[0] : undefined;
 }
 
 /** On one line, an entry that lacks several brackets or a quote takes in the next ones, which are then read apart. */
@@ -175,7 +179,7 @@ function read(file: SourceFile): Contents | undefined {
     opening,
     endOf: endOfItem,
     read: (item, base) => readEntries(item, base, opening),
-    faultOfLast: (item) => (item.endsWith(',') || opensNextList(item) || !item.trim() ? CUT_OFF : undefined),
+    faultOfLast: (item) => (item.endsWith(',') || beforeNextList(item) || !item.trim() ? CUT_OFF : undefined),
   };
   return sample(file, framing, judge);
 }

@@ -100,6 +100,7 @@ it.each([
   ['has a comment in place of its comma, before the last', `[${LINE},\n/* B */ ${LINE} // B\n${LINE}]`, [1, 2, 3]],
   ['ends a nested list with no comma after it', `[\n  [${LINE},${LINE}]\n  [${LINE}]\n]`, [1, 2, 3]],
   ['is broken, in the second of two lists', `[\n${LINE},\n${LINE}\n]\n[\n{"id":},\n${LINE}\n]`, [1, 2, 4]],
+  ['ends the first of two batches', `{"requests":[\n${LINE}\n]}\n// Next\n{"requests":[\n${LINE}\n]}`, [1, 2]],
   ['is only a field', `[${LINE},\n"id":2,\n${LINE},\n${LINE}]`, [1, 3, 4]],
 ])('the entries after one that %s keep their numbers', (_, text, numbers) => {
   expect(Array.from(open(text).entries(), ({ label }) => label)).toEqual(numbers.map((number) => `Entry ${number}`));
