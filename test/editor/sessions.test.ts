@@ -303,12 +303,11 @@ it("lists this workspace's logs, and stays on a turn while a part from an earlie
   await editor.press('ArrowRight');
   await expect.poll(editor.status).toContain('Turn 2: 950 of');
   await editor.row(/^user.*Mend the gate/).click();
-  await expect.poll(editor.status).not.toContain('Turn 2:');
+  await expect.poll(editor.status).toMatch(/^\d+ of 2,000 tokens/);
   expect(await turnOf(editor)).toBe('2');
 
-  await editor.tab('Token Breakdown').click();
-  // The frame takes the focus a moment after the click, which would close an open palette.
-  await expect.poll(() => editor.panel.locator('body').evaluate((body) => body.ownerDocument.hasFocus())).toBe(true);
+  // The example is opened from the panel's group.
+  await editor.page.locator('.editor-group-container.active .tab.active', { hasText: 'Token Breakdown' }).waitFor();
   await editor.start('promptscale.openSession');
   await editor.pick('An example session');
   await expect.poll(editor.panelText).toMatch(/Untitled-1.*turns/);
