@@ -58,7 +58,7 @@ export default defineConfig({
           root,
           include: ['test/editor/*.test.ts'],
           globalSetup: ['test/support/scratch.ts', 'test/editor/support/setup.ts'],
-          expect: { poll: { timeout: 30_000, interval: 100 } },
+          expect: { poll: { timeout: 30_000, interval: 40 } },
           testTimeout: 600_000,
           hookTimeout: 300_000,
         },

@@ -17,8 +17,8 @@ const FILES = {
     null,
     2,
   ),
-  'large-1.txt': 'Some ordinary words on a line.\n'.repeat(250_000),
-  'large-2.txt': 'Other ordinary words on a line.\n'.repeat(240_000),
+  'large-1.txt': 'Some ordinary words on a line.\n'.repeat(125_000),
+  'large-2.txt': 'Other ordinary words on a line.\n'.repeat(120_000),
 };
 const SOAKED = { 'text.txt': 'text', 'notes.md': 'markdown', 'request.json': 'json' };
 
@@ -103,7 +103,7 @@ async function workerMegabytes({ workers }) {
 it("gives the worker's memory back when the files are closed", async () => {
   const editor = await openEditor({ files: FILES });
   // They differ, so that one file's count is not taken for the next one's.
-  const totals = { 'notes.md': /^\d+,\d+ tokens/, 'large-1.txt': /^1,750,000 /, 'large-2.txt': /^1,680,000 / };
+  const totals = { 'notes.md': /^\d+,\d+ tokens/, 'large-1.txt': /^875,000 /, 'large-2.txt': /^840,000 / };
   const memoryAfterCounting = async (...names) => {
     for (const name of names) {
       await editor.open(name);

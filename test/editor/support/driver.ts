@@ -14,7 +14,7 @@ const SOURCE = `
   const vscode = require('vscode');
   const sleep = (ms) => new Promise((done) => setTimeout(done, ms));
   async function until(isTrue) {
-    for (const deadline = Date.now() + 60000; !isTrue(); await sleep(25))
+    for (const deadline = Date.now() + 60000; !isTrue(); await sleep(10))
       if (Date.now() > deadline) throw new Error('Waited in vain for ' + isTrue);
   }
   const uriOf = (name) => vscode.Uri.joinPath(vscode.workspace.workspaceFolders[0].uri, name);

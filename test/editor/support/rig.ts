@@ -44,14 +44,18 @@ export async function startRig({ isLean = false } = {}) {
   return { rig: { folder, server, browser, isLean }, stop: () => Promise.all([stop(), openBrowser?.close()]) };
 }
 
-/** Replaces the user's settings. An editor that has read the machine's part gives `stamp` for `driver.machine`. */
-export function setUserSettings({ folder, isLean }, settings, stamp) {
+/** Each setting of a machine's scope, with its value among these or else null. */
+export function machineSettingsIn(settings) {
+  const all = Object.entries(manifest.contributes.configuration.properties);
+  return all.filter(([, { scope }]) => scope === 'machine').map(([name]) => [name, settings[name] ?? null]);
+}
+
+/** Replaces the user's settings. */
+export function setUserSettings({ folder, isLean }, settings) {
   writeUserSettings(folder, { ...(isLean && LEAN_SETTINGS), ...settings });
   // A server takes the settings of a machine's scope from a file of their own.
-  const { properties } = manifest.contributes.configuration;
-  const machine = Object.entries(settings).filter(([name]) => properties[name]?.scope === 'machine');
-  const text = JSON.stringify({ ...Object.fromEntries(machine), 'driver.machine': stamp });
-  writeFiles(folder, { 'data/Machine/settings.json': text });
+  const machine = machineSettingsIn(settings).filter(([, value]) => value !== null);
+  writeFiles(folder, { 'data/Machine/settings.json': JSON.stringify(Object.fromEntries(machine)) });
 }
 
 /** Gives these variables to the extension hosts and workers that start from now on. */

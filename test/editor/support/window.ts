@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { folderWith, writeFiles } from '../../support/scratch';
 import { listenForDriver } from './driver';
-import { openPage, setEnvironment, setUserSettings } from './rig';
+import { machineSettingsIn, openPage, setEnvironment, setUserSettings } from './rig';
 
 /**
  * An editor's window, with its workspace and its driver. One takes seconds to open, so it can be cleared and then
@@ -24,7 +24,7 @@ export class EditorWindow {
     // The editor may take five seconds to find a .vscode that is made while it runs.
     if (this.rig.isLean) mkdirSync(join(this.workspace, '.vscode'), { recursive: true });
     this.driver = await listenForDriver();
-    setUserSettings(this.rig, user.settings, this.stamps);
+    setUserSettings(this.rig, user.settings);
     await this.untilReadyAfter(async () => {
       const env = { ...this.driver.env, ...user.env };
       ({ page: this.page, close: this.closePage } = await openPage(this.rig, this.workspace, env));
@@ -75,16 +75,15 @@ export class EditorWindow {
 
   /** Starts the extension afresh in a cleared window. */
   async takeOver(user) {
-    const stamp = ++this.stamps;
     const unset = Object.keys(this.user.env).map((name) => [name, process.env[name] ?? null]);
     this.user = user;
     writeFiles(this.workspace, user.files);
-    setUserSettings(this.rig, user.settings, stamp);
+    setUserSettings(this.rig, user.settings);
     setEnvironment(this.rig, { ...this.driver.env, ...user.env });
     await this.page.setViewportSize(user.size);
     await Promise.all([
-      this.driver.run(readUserSettings, stamp),
-      this.driver.run(untilSetting, 'machine', stamp),
+      this.driver.run(readUserSettings, ++this.stamps),
+      this.driver.run(untilUserHas, machineSettingsIn(user.settings)),
       this.driver.run(untilReady),
       ...Object.keys(JSON.parse(user.files[WORKSPACE_SETTINGS] ?? '{}')).map((name) =>
         this.driver.run(untilWorkspaceSets, name),
@@ -120,6 +119,11 @@ async function untilReady({ vscode, require, until, uriOf }) {
 
 function untilSetting({ vscode, until }, name, value) {
   return until(() => vscode.workspace.getConfiguration('driver').get(name, null) === value);
+}
+
+function untilUserHas({ vscode, until }, settings) {
+  const valueOf = (name) => vscode.workspace.getConfiguration().inspect(name).globalValue ?? null;
+  return until(() => settings.every(([name, value]) => JSON.stringify(valueOf(name)) === JSON.stringify(value)));
 }
 
 function untilWorkspaceSets({ vscode, until }, name) {
