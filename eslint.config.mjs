@@ -65,7 +65,8 @@ export default defineConfig(
   {
     files: ['src/**'],
     extends: [typescript.configs.recommendedTypeChecked],
-    languageOptions: { parserOptions: { projectService: true } },
+    // No rule reads doc comments, and the libraries' declarations are mostly those.
+    languageOptions: { parserOptions: { projectService: true, jsDocParsingMode: 'none' } },
     plugins: { 'import-x': importX },
     settings: { 'import-x/extensions': EXTENSIONS, 'import-x/resolver': { node: { extensions: EXTENSIONS } } },
     rules: {
