@@ -7,7 +7,7 @@ import { realPath, statusOf } from '../files/list-files';
 import { failureOfFile, readFileText } from '../files/read-text';
 import { stemOf } from './heads';
 import { filesIn, JSON_LINES } from './log-files';
-import { textsIn } from './log-lines';
+import { mentionedIn } from './log-lines';
 import { doubtAbout, isAsOldAsItsStart, originalFirst, repeats } from './originals';
 import { scanLog } from './scan';
 
@@ -24,6 +24,8 @@ export interface KnownLog {
 /** Ties agents' logs to one another. It reads only where an agent's layout leads, and follows no link on the way. */
 export class LogFinder {
   private readonly known = new Map<string, KnownLog | undefined>();
+  /** The known logs that have the id in their name, which each session of a folder would else check again. */
+  private readonly intact = new Set<string>();
   private readonly listings = new Map<string, string[]>();
   private readonly texts = new Map<string, string | undefined>();
 
@@ -114,14 +116,16 @@ export class LogFinder {
   /** The logs that no longer say whose they are, and whose ids a session or one of its `subagents` has. */
   lostSubagentsOf(path: string, subagents: string[], around = this.foldersAround(path)): string[] {
     const damaged = around.flatMap(({ logs, subagentIdIn }) =>
-      logs.flatMap((file) => {
-        const id = subagentIdIn?.(stemOf(file));
-        return id && !this.identify(file)?.head.id?.endsWith(id) && !isJustBegun(file) ? { file, id } : [];
-      }),
+      logs
+        .filter((file) => !this.intact.has(file))
+        .flatMap((file) => {
+          const id = subagentIdIn?.(stemOf(file));
+          return id && !this.hasId(file, id) && !isJustBegun(file) ? { file, id } : [];
+        }),
     );
     if (damaged.length === 0) return [];
     const ids = damaged.map(({ id }) => id);
-    const named = [path, ...subagents].flatMap((file) => orNothing(() => textsIn(file, ids)) ?? []);
+    const named = [path, ...subagents].flatMap((file) => orNothing(() => mentionedIn(file, ids)) ?? []);
     return damaged.filter(({ file, id }) => named.includes(id) && !subagents.includes(file)).map(({ file }) => file);
   }
 
@@ -143,6 +147,12 @@ export class LogFinder {
     const originals = new Map(earlier.flatMap(({ calls }) => calls.map((call) => [call.id, call] as const)));
     const copied = own.calls.filter((call) => repeats(call, originals.get(call.id)));
     return { ids: new Set(copied.map(({ id }) => id)), doubt: doubtAbout(own, others) };
+  }
+
+  private hasId(file: string, id: string): boolean {
+    if (!this.identify(file)?.head.id?.endsWith(id)) return false;
+    if (this.known.has(file)) this.intact.add(file);
+    return true;
   }
 
   private subagentLog(file: string): SubagentLog {

@@ -29,7 +29,7 @@ export function* stretchesOfBytes(path: string): Generator<Buffer, void, void> {
 }
 
 /** Those of some texts that a file has on any of its lines. */
-export function textsIn(path: string, texts: string[]): string[] {
+export function mentionedIn(path: string, texts: string[]): string[] {
   const found = new Set<string>();
   for (const stretch of stretchesOfBytes(path)) for (const text of texts) if (stretch.includes(text)) found.add(text);
   return [...found];

@@ -86,7 +86,8 @@ export class RolloutCalls implements CallReader {
     const payload = line?.payload;
     const usage = readUsage(payload?.usage, asText(payload?.service_tier) ?? this.serviceTier);
     if (!usage) return [];
-    const [{ id }, thread] = [this.head, asText(payload?.thread_id)];
+    const { id } = this.head;
+    const thread = asText(payload?.thread_id);
     const isCopy = thread !== undefined && (id === undefined ? this.replayed.has(thread) : thread !== id);
     if (!isCopy) this.replayedAt = undefined;
     this.recorded = this.callOf(line, usage, asText(payload?.response_id), isCopy);
