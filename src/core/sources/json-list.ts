@@ -10,8 +10,8 @@ import { type SourceFile, TRIVIA } from './source-file';
 
 const LIST_START = String.raw`${TRIVIA}(?:\{${TRIVIA}"requests"\s*:\s*)?\[`;
 const OPENING = new RegExp(`^${LIST_START}`);
-/** Lists or batches may follow one another, as when files are joined. An item then ends with the next one's start. */
-const NEXT_LIST = new RegExp(String.raw`(?:${TRIVIA}\})?${LIST_START}`, 'y');
+/** A list may follow a list, or a batch a batch, as when files are joined. An item then ends with the next one's start. */
+const NEXT_LIST = new RegExp(String.raw`(?:(?=${TRIVIA}\[)|${TRIVIA}\}(?=${TRIVIA}\{))${LIST_START}`, 'y');
 const UP_TO_NEXT_LIST = new RegExp(String.raw`^[^]*\](?:${TRIVIA}\})?(?=${LIST_START}$)`);
 /** What shows that a bracket ends a batch's list, though more follows. */
 const REST_OF_BATCH = new RegExp(String.raw`${TRIVIA},${TRIVIA}(?:\}|"(?:[^"\\\n]|\\.)*"${TRIVIA}:)`, 'y');

@@ -118,6 +118,14 @@ it.each([
   expect(statusOf(`{"requests":[${LINE},${LINE}]${end}`).summary).toMatchObject({ tokens: 2 * EACH, leftOut: 0 });
 });
 
+it.each([
+  ['a list', [EXAMPLE, EXAMPLE], { requests: [EXAMPLE, EXAMPLE] }],
+  ['a batch', { requests: [EXAMPLE, EXAMPLE] }, [EXAMPLE, EXAMPLE]],
+])('counts all of %s that is joined to the other kind', (_, ...values) => {
+  const text = values.map((value) => JSON.stringify(value, null, 2)).join('\n');
+  expect(statusOf(text).summary).toMatchObject({ tokens: 4 * EACH, leftOut: 0 });
+});
+
 it('says that a second list is cut off after its bracket', () => {
   expect(statusOf(`[${LINE},${LINE}] [`).summary).toMatchObject({ tokens: 2 * EACH, basis: 'partial' });
 });
