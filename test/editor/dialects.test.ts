@@ -91,4 +91,10 @@ it('counts the file that a .http call includes, and follows it on disk', async (
   await expect.poll(() => editor.shown(1)).toContain(`Σ ${tokens}`);
   writeFileSync(body, line('Hello there'));
   await expect.poll(() => editor.shown(1)).toContain(`Σ ${tokens + 1}`);
+  const other = join(editor.workspace, 'bodies', 'other.json');
+  writeFileSync(other, line('Hello'));
+  writeFileSync(join(editor.workspace, 'beside.http'), calls.replace('chat.json', 'other.json'));
+  await expect.poll(() => editor.shown(1)).toContain(`Σ ${tokens}`);
+  writeFileSync(other, line('Hello there you'));
+  await expect.poll(() => editor.shown(1)).toContain(`Σ ${tokens + 2}`);
 });

@@ -15,8 +15,13 @@ export class IncludedFiles extends Feature {
     super();
     this.own(vscode.workspace.onDidCloseTextDocument((document) => this.forget(document)));
     this.own({ dispose: () => this.watches.forEach((watch) => watch.dispose()) });
-    for (const event of [vscode.window.onDidChangeVisibleTextEditors, counts.onDidChangeAll])
-      this.own(event(() => void this.watchShown()));
+    this.own(vscode.window.onDidChangeVisibleTextEditors(() => void this.watchShown()));
+    // The active document's own count tells what it includes.
+    this.own(
+      counts.onDidChange((changed) => {
+        if (!changed || changed !== vscode.window.activeTextEditor?.document) void this.watchShown(changed);
+      }),
+    );
     void this.watchShown();
   }
 
@@ -35,10 +40,11 @@ export class IncludedFiles extends Feature {
   }
 
   /** A call that is in view has hints, though its editor may never have been the active one. */
-  private async watchShown(): Promise<void> {
+  private async watchShown(changed?: vscode.TextDocument): Promise<void> {
     for (const { document } of vscode.window.visibleTextEditors) {
       const mayInclude = fileTypeOf(document.uri.path, document.languageId) === 'http' && isCounted(document);
-      const status = mayInclude && !this.watches.has(document) && (await this.counts.tryAsk(document, 'status'));
+      const isDue = document === changed || !this.watches.has(document);
+      const status = mayInclude && isDue && (await this.counts.tryAsk(document, 'status'));
       if (status && !document.isClosed) this.watch(document, status);
     }
   }
