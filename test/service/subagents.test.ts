@@ -166,6 +166,12 @@ describe.each([
     expect(usage).toMatchObject({ tokens: 330, sessions: [{ calls: counted.summary.requests }] });
   });
 
+  it('is named if it ends in zeros', async () => {
+    const { counted, usage, file } = await countWith(own + ' '.repeat(8000) + '\0'.repeat(4096));
+    expect(counted).toMatchObject({ summary: { tokens: 330, basis: 'partial' }, problems: [{ file }] });
+    expect(usage.problems).toMatchObject([{ file, severity: 'error' }]);
+  });
+
   it('is no mistake before its first line is written', async () => {
     const { counted, usage } = await countWith(own.slice(0, 20));
     expect([counted.summary.basis, counted.problems, usage.problems]).toEqual(['reported', [], []]);

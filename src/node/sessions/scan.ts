@@ -59,8 +59,8 @@ export function scanLog(path: string, isEnough?: (head: SessionHead) => boolean)
         const source = bytes.toString('utf8', start, end).trim();
         const line = parsed(source);
         if (line === undefined) {
-          // A crash can leave zeros in place of all but a file's start, and those have no line end either.
-          const isBegun = reader || (source.startsWith('{') && !source.includes('\0'));
+          // A crash can leave zeros in place of a file's end, and those have no line end either.
+          const isBegun = (reader || source.startsWith('{')) && !source.includes('\0');
           if (end === bytes.length && source && isBegun) scan.unfinished = number;
           else if (source) scan.broken.push(number);
           continue;

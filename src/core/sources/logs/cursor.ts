@@ -50,7 +50,8 @@ export class LogCursor {
         return stop(start, CLOSED_LIST.test(text.slice(-256)) ? 'This record is never closed.' : CUT_OFF);
       const source = text.slice(start, isOpen ? undefined : end).trimEnd();
       const records = LogRecord.parse(source, base + start, this.parser);
-      if (isOpen && !Array.isArray(records)) {
+      // Zeros are what a crash has left of any number of lines.
+      if (isOpen && !Array.isArray(records) && !source.includes('\0')) {
         this.unfinished = warningAt({ start: base + start, end: base + start + 1 }, 'bad-json', HALF_WRITTEN);
         return;
       }
